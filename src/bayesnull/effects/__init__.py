@@ -1,0 +1,6 @@
+"""The effects table: its schema and checks."""
+
+from bayesnull.effects.columns import find_column
+from bayesnull.effects.schema import COLUMNS, Effects, effects_table
+
+__all__ = ["COLUMNS", "Effects", "effects_table", "find_column"]

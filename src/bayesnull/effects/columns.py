@@ -1,0 +1,32 @@
+"""Find the columns that users name."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import listing, suggestion
+
+
+def plain(label: object) -> str:
+    """Drop the letter case and stray spaces of a label."""
+    return " ".join(str(label).split()).casefold()
+
+
+def find_column(frame: pd.DataFrame, name: Hashable, argument: str) -> pd.Series:
+    """Get the column or index level `name`, whatever its letter case and stray spaces."""
+    labels = [*frame.columns, *(level for level in frame.index.names if level is not None)]
+    found = [at for at, label in enumerate(labels) if label == name] or [
+        at for at, label in enumerate(labels) if plain(label) == plain(name)
+    ]
+    if not found:
+        raise BayesNullError(f"{argument}={name!r} is not a column. {suggestion(name, labels)}")
+    columns = [at for at in found if at < frame.shape[1]]
+    if len(columns) > 1:
+        raise BayesNullError(
+            f"{argument}={name!r} matches several columns: "
+            f"{listing(labels[at] for at in columns)}. Rename or drop all but one."
+        )
+    if columns:
+        return frame.iloc[:, columns[0]]
+    return frame.index.get_level_values(labels[found[0]]).to_series(index=frame.index)

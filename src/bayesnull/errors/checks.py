@@ -1,0 +1,170 @@
+"""Turn what users pass into floats, or into an error that names the rows and the fix."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bayesnull.errors import BayesNullError
+
+# An array of floats, or one numpy float: both flow through the same formulas.
+Floats: TypeAlias = NDArray[np.float64] | Any
+
+_LISTED = 5
+_BLANKS = ["", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", ".", "-", "–", "—"]
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """Quote the first few items, and count the rest."""
+    every = [item.item() if isinstance(item, np.generic) else item for item in items]
+    shown = ", ".join(repr(item) for item in every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most} more"
+
+
+def suggestion(name: object, known: Iterable[object]) -> str:
+    """Write a sentence with the known names closest to `name`, or else the first few."""
+    by_text = {str(item).casefold(): item for item in known}
+    close = get_close_matches(str(name).casefold(), list(by_text)[:10_000])
+    if close:
+        return f"Did you mean {listing(by_text[text] for text in close)}?"
+    return f"Choose from {listing(by_text.values())}."
+
+
+def check_choice(value: object, name: str, choices: Collection[str]) -> None:
+    """Refuse an option that is not one of `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise BayesNullError(f"{name} must be one of {listing(choices)}, not {value!r}.")
+
+
+def refuse(bad: Any, values: Any, rule: str, fix: str, labels: pd.Index | None = None) -> None:
+    """Raise if any of `bad` is true: "<rule>, but is <values> in rows <labels>. <fix>"."""
+    if not np.count_nonzero(bad):
+        return
+    rows = np.flatnonzero(bad)
+    first = rows[:_LISTED]
+    found = np.broadcast_to(values, np.shape(bad)).flat[first].tolist()
+    shown = ", ".join(f"{value:g}" if isinstance(value, float) else repr(value) for value in found)
+    where = ""
+    if np.ndim(bad):
+        names = listing(first if labels is None else labels[first])
+        more = f" and {len(rows) - _LISTED} more" if len(rows) > _LISTED else ""
+        where = f" in row{'s' if len(rows) > 1 else ''} {names}{more}"
+    raise BayesNullError(f"{rule}, but is {shown}{where}. {fix}")
+
+
+def as_numbers(values: Any, name: str) -> Floats:
+    """Read a number, array or Series as floats, with NaN for what is missing.
+
+    Numbers held as text are read. Other text, booleans and dates are refused. The result may be
+    a view of the caller's data, so never write to it.
+    """
+    if type(values) in (float, int, np.float64):
+        return np.float64(values)
+    if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        if values.dtype.kind in "fiu":
+            return values.to_numpy(dtype=float, na_value=np.nan)
+        labels = values.index if isinstance(values, pd.Series) else None
+        return _parse(values.to_numpy(dtype=object), name, labels)
+    if np.ma.isMaskedArray(values):
+        values = np.where(np.ma.getmaskarray(values), np.nan, values.data)
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise BayesNullError(f"{name} is ragged. Give one number per row.") from error
+    if array.dtype.kind in "fiu":
+        return array.astype(float, copy=False)[()]
+    return _parse(array.astype(object), name, None)[()]
+
+
+def _parse(cells: NDArray[np.object_], name: str, labels: pd.Index | None) -> Floats:
+    # Going through text refuses True and dates, which a cast to float would accept.
+    flat = cells.ravel()
+    text = pd.Series(flat, dtype=object).astype(str).str.strip().str.replace("−", "-")
+    blank = pd.isna(flat) | text.str.casefold().isin(_BLANKS).to_numpy()
+    unread = pd.to_numeric(text.mask(blank), errors="coerce").isna().to_numpy() & ~blank
+    refuse(
+        unread.reshape(cells.shape),
+        cells,
+        f"{name} must hold numbers",
+        "Correct those cells or leave them empty. For decimal commas, read the file with "
+        "decimal=','.",
+        labels,
+    )
+    # to_numeric can be one bit off; float() is correctly rounded.
+    return np.where(blank, "nan", text.to_numpy(dtype=object)).astype(float).reshape(cells.shape)
+
+
+def as_number(value: Any, name: str) -> float:
+    """Read one finite number."""
+    number = as_numbers(value, name)
+    if np.ndim(number):
+        raise BayesNullError(f"{name} must be one number, but has {np.size(number)} values.")
+    refuse(not np.isfinite(number), number, f"{name} must be finite", "Give a number.")
+    return float(number)
+
+
+def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
+    """Put a Series in the order of `index`, refusing labels that are absent or ambiguous."""
+    if series.index.equals(index):
+        return series
+    if not series.index.is_unique:
+        raise BayesNullError(
+            f"{name} has duplicate labels that differ from the rows', so it cannot be aligned. "
+            "Give it the same index, or pass .to_numpy() to match by position."
+        )
+    positions = series.index.get_indexer(index)
+    if (positions < 0).any():
+        raise BayesNullError(
+            f"{name} is aligned on the index, but lacks {listing(index[positions < 0])}. "
+            "Add those labels, or pass .to_numpy() to match by position."
+        )
+    return series.take(positions).set_axis(index)
+
+
+_RULES = {
+    "estimate": (np.isinf, "finite", "Check the fit, or leave those values missing."),
+    "null": (np.isinf, "finite", "Give the value that H0 predicts."),
+    "t": (np.isinf, "finite", "Check that the data vary, or leave those values missing."),
+    "se": (
+        lambda se: (se <= 0) | (se == np.inf),
+        "positive and finite",
+        "Give the unrounded standard error, or leave those values missing.",
+    ),
+    "df": (lambda df: df <= 0, "positive", "Give the error df, or inf for a z test."),
+    "n_eff": (
+        lambda n: (n <= 0) | (n == np.inf),
+        "positive and finite",
+        "Give n for one sample or n pairs, and n1 * n2 / (n1 + n2) for two groups.",
+    ),
+}
+
+
+def check_quantity(
+    role: str, values: Floats, labels: pd.Index | None = None, name: str | None = None
+) -> None:
+    """Refuse impossible values of an estimate, se, t, df, null or n_eff. NaN passes."""
+    is_bad, rule, fix = _RULES[role]
+    refuse(is_bad(values), values, f"{name or role} must be {rule}", fix, labels)
+
+
+def se_from_t(effect: Floats, t: Floats, labels: pd.Index | None = None) -> Floats:
+    """Recover SE = (estimate − null) / t, where the two fix it."""
+    refuse(
+        (t == 0) | (effect == 0),
+        t,
+        "t gives the SE only when it and estimate − null are not zero",
+        "Pass se= instead.",
+        labels,
+    )
+    se = effect / t
+    refuse(
+        se < 0,
+        t,
+        "t must have the sign of estimate − null",
+        "Check null= and the order of the difference, or pass se= instead.",
+        labels,
+    )
+    return se
