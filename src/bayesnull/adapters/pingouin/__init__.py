@@ -1,0 +1,1 @@
+"""Tables of pingouin, under its column names both before and after 0.6."""

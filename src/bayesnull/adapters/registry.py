@@ -1,0 +1,78 @@
+"""Find the adapter for a result type without importing its library."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from bayesnull.adapters import containers, scipy, statsmodels
+from bayesnull.errors import BayesNullError
+
+Adapter: TypeAlias = Callable[[Any], pd.DataFrame]
+
+_ADAPTERS: dict[type | str, Adapter] = {}
+
+
+def register_adapter(result_type: type | str, adapter: Adapter) -> None:
+    """Teach `tidy` and `attach` to read another type of result.
+
+    Parameters
+    ----------
+    result_type : type or str
+        The class, or its name as ``"package.ClassName"``, which needs no import. Subclasses are
+        read too. A later registration replaces an earlier one.
+    adapter : callable
+        Takes a result and returns a DataFrame that `tidy` can read, usually with the columns
+        `term`, `estimate`, `se` and `df`. It is checked like any other table.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> class Slope:
+    ...     value, error = 0.4, 0.25
+    >>> bn.register_adapter(
+    ...     Slope, lambda fit: pd.DataFrame({"estimate": [fit.value], "se": [fit.error]})
+    ... )
+    >>> bn.tidy(Slope())[["estimate", "se", "df"]]
+       estimate    se   df
+    0       0.4  0.25  inf
+    """
+    is_name = isinstance(result_type, str) and "." in result_type
+    if not (is_name or isinstance(result_type, type)) or not callable(adapter):
+        raise BayesNullError(
+            "register_adapter takes a class or its name as 'package.ClassName', then a function "
+            f"that returns a DataFrame, not {result_type!r} and {adapter!r}."
+        )
+    _ADAPTERS[_short(result_type) if isinstance(result_type, str) else result_type] = adapter
+
+
+def as_table(source: Any) -> pd.DataFrame:
+    """Give a frame as it is, and anything else through its adapter."""
+    for kind in type(source).__mro__:
+        adapter = _ADAPTERS.get(kind) or _ADAPTERS.get(_short(f"{kind.__module__}.{kind.__name__}"))
+        if adapter is not None:
+            table = adapter(source)
+            if not isinstance(table, pd.DataFrame):
+                raise BayesNullError(
+                    f"The adapter for {kind.__name__} must return a DataFrame, "
+                    f"not {type(table).__name__}."
+                )
+            return table
+    if isinstance(source, pd.DataFrame):
+        return source
+    fix = (
+        "Call its .to_pandas() first."
+        if hasattr(source, "to_pandas")
+        else "Pass a fitted model, a test result or a DataFrame of estimates and standard errors, "
+        "or add the type with bayesnull.register_adapter."
+    )
+    raise BayesNullError(f"Cannot read effects from {type(source).__name__}. {fix}")
+
+
+def _short(dotted: str) -> str:
+    # Libraries move classes between private modules, so only the package and the name count.
+    return f"{dotted.partition('.')[0]}.{dotted.rpartition('.')[2]}"
+
+
+for _library in (containers, scipy, statsmodels):
+    _ADAPTERS.update(_library.ADAPTERS.items())

@@ -1,0 +1,29 @@
+"""Fitted models and test results of statsmodels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from bayesnull.adapters.statsmodels import comparisons
+from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, null_space
+from bayesnull.adapters.statsmodels.models import read_fit, read_margins, refuse_unfitted
+
+__all__ = ["ADAPTERS", "check_fit", "inference_df", "null_space"]
+
+ADAPTERS: dict[str, Callable[[Any], pd.DataFrame]] = {
+    "statsmodels.ResultsWrapper": read_fit,
+    "statsmodels.Results": read_fit,
+    "statsmodels.Model": refuse_unfitted,
+    "statsmodels.Summary": refuse_unfitted,
+    "statsmodels.DiscreteMargins": read_margins,
+    "statsmodels.GEEMargins": read_margins,
+    "statsmodels.ContrastResults": comparisons.read_contrast,
+    "statsmodels.MultiCompResult": comparisons.read_pairwise,
+    "statsmodels.TukeyHSDResults": comparisons.read_tukey,
+    "statsmodels.CompareMeans": comparisons.read_two_means,
+    "statsmodels.DescrStatsW": comparisons.read_mean,
+    "statsmodels.Table2x2": comparisons.read_counts,
+    "statsmodels.CombineResults": lambda result: result.summary_frame(),
+    "statsmodels.AnovaResults": lambda result: result.anova_table,
+}

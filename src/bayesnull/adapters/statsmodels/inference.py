@@ -1,0 +1,92 @@
+"""Whether a fit's tests can be trusted, and which df they use."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats
+
+# A fitted value this close to a boundary outcome is on its way to that boundary.
+_PERFECT_FIT = 1e-4
+
+
+def inference_df(fit: Any) -> float:
+    """Give the df of a fit's own tests: inf for z, and clusters − 1 for clustered errors."""
+    if not fit.use_t:
+        return np.inf
+    df = getattr(fit, "df_resid_inference", None)
+    return float(fit.df_resid if df is None else df)
+
+
+def model_name(fit: Any) -> str:
+    """Name the statsmodels class that was fitted, looking through a user's subclass."""
+    kinds = type(fit.model).__mro__
+    own = (kind for kind in kinds if kind.__module__.startswith("statsmodels."))
+    return next(own, kinds[0]).__name__
+
+
+def check_fit(fit: Any) -> None:
+    """Refuse a fit that is penalised, did not converge, is separated, or has reversed signs."""
+    if type(fit).__name__.startswith(("Regularized", "L1")):
+        raise BayesNullError(
+            "A regularized fit has shrunken estimates and no valid standard errors. "
+            "Use .fit() instead of .fit_regularized()."
+        )
+    optimiser = getattr(fit, "mle_retvals", None) or {}
+    if not (optimiser.get("converged", True) and getattr(fit, "converged", True)):
+        raise BayesNullError(
+            "The fit did not converge, so its estimates and standard errors mean nothing. Refit "
+            "with a larger maxiter=, another method= or a simpler model, and check for separation."
+        )
+    _check_outcome_coding(fit.model)
+    _check_separation(fit)
+
+
+def null_space(design: Floats) -> Floats:
+    """Give, as rows, the directions in which `design` leaves the coefficients undetermined.
+
+    Columns are scaled to unit length first, so that the answer does not depend on their units.
+    """
+    lengths = np.linalg.norm(design, axis=0)
+    triangle = np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r")
+    _, strengths, directions = np.linalg.svd(triangle)
+    floor = strengths.max(initial=0) * max(design.shape) * np.finfo(float).eps
+    return directions[np.count_nonzero(strengths > floor) :]
+
+
+def _family(model: Any) -> str:
+    return type(getattr(model, "family", model)).__name__
+
+
+def _check_outcome_coding(model: Any) -> None:
+    if _family(model) != "Binomial" or not isinstance(model.endog_names, list):
+        return
+    first, second = map(str, model.endog_names[:2])
+    # A formula expands a bool or text outcome to y[False], y[True] and models the first.
+    if first.endswith("]") and first.rpartition("[")[0] == second.rpartition("[")[0]:
+        if np.all(getattr(model, "n_trials", 1) == 1):
+            raise BayesNullError(
+                f"This model predicts {first}, not {second}, which reverses the usual sign of "
+                "every coefficient. Recode the outcome as 0 and 1, with 1 for the event, and refit."
+            )
+
+
+def _check_separation(fit: Any) -> None:
+    """Optimisers can report convergence while a coefficient runs off to infinity."""
+    model = fit.model
+    is_binary = _family(model) in ("Binomial", "Logit", "Probit")
+    is_count = _family(model) in ("Poisson", "NegativeBinomial", "NegativeBinomialP")
+    if not (is_binary or is_count) or model.exog is None:
+        return
+    outcome = np.asarray(model.endog)
+    fitted = np.asarray(fit.fittedvalues if hasattr(model, "family") else fit.predict())
+    at_boundary = (outcome == 0) | (is_binary & (outcome == 1))
+    perfect = at_boundary & (np.abs(outcome - fitted) < _PERFECT_FIT * outcome.mean())
+    if not perfect.any():
+        return
+    if perfect.all() or len(null_space(model.exog[~perfect])) > len(null_space(model.exog)):
+        raise BayesNullError(
+            "The fit did not converge to finite coefficients: a predictor separates the outcomes "
+            "perfectly, as in a group with no events. Merge or drop that level or predictor."
+        )

@@ -1,0 +1,153 @@
+"""The coefficients of fitted models."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, model_name, null_space
+from bayesnull.adapters.warning import warn
+from bayesnull.effects import effects_table
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, listing
+
+# In these, the first parameters are the coefficients of `exog`. The rest are variances,
+# dispersions or thresholds.
+_REGRESSIONS = frozenset(
+    "OLS WLS GLS GLSAR QuantReg RLM GLM GEE Logit Probit Poisson NegativeBinomial "  # noqa: SIM905
+    "NegativeBinomialP GeneralizedPoisson OrderedModel MixedLM PHReg BetaModel "
+    "ConditionalLogit ConditionalPoisson".split()
+)
+# In these, every parameter is a coefficient unless its name says otherwise.
+_NAMED_PARAMETERS = {
+    "ARIMA": ("sigma2", "var.measurement_error"),
+    "SARIMAX": ("sigma2", "var.measurement_error"),
+    "AutoReg": (),
+    "ZeroInflatedPoisson": (),
+    "ZeroInflatedNegativeBinomialP": ("alpha",),
+}
+_NEGLIGIBLE_LOADING = 1e-8
+
+
+def read_fit(fit: Any) -> pd.DataFrame:
+    """Give one row per coefficient, with the df of the fit's own tests."""
+    check_fit(fit)
+    name = model_name(fit)
+    if name in _REGRESSIONS:
+        return _read_regression(fit)
+    if name == "MNLogit":
+        return _read_multinomial(fit)
+    if name in _NAMED_PARAMETERS:
+        terms = getattr(fit.model, "param_names", None) or fit.model.exog_names
+        table = effects_table(terms, fit.params, fit.bse, inference_df(fit))
+        return table[~table["term"].isin(_NAMED_PARAMETERS[name])].reset_index(drop=True)
+    raise BayesNullError(
+        f"There is no adapter for {name} models. Pass a DataFrame of the estimates, standard "
+        "errors and df that you want, or add one with bayesnull.register_adapter."
+    )
+
+
+def read_margins(margins: Any) -> pd.DataFrame:
+    """Give marginal effects, which are in the outcome's units and tested with z."""
+    check_fit(margins.results)
+    if margins.margeff_options["at"] == "all":
+        raise BayesNullError("get_margeff(at='all') has no standard errors. Use at='overall'.")
+    table: pd.DataFrame = margins.summary_frame()
+    aliased = _aliased(margins.results.model, list(margins.results.model.exog_names))
+    if aliased.any():
+        raise BayesNullError(
+            "The model has aliased coefficients, so its marginal effects are arbitrary. "
+            "Drop the redundant predictors and refit."
+        )
+    return table.assign(scale=table.columns[0])
+
+
+def refuse_unfitted(source: Any) -> NoReturn:
+    """Point from a model or its printed summary to the fit."""
+    raise BayesNullError(
+        f"Cannot read effects from {type(source).__name__}. Pass the result of .fit() itself."
+    )
+
+
+def _read_regression(fit: Any) -> pd.DataFrame:
+    model = fit.model
+    estimate, se = np.asarray(fit.params), np.asarray(fit.bse)
+    count = _coefficient_count(model)
+    terms = list(model.exog_names[:count])
+    aliased = _aliased(model, terms)
+    return effects_table(
+        terms,
+        np.where(aliased, np.nan, estimate[:count]),
+        np.where(aliased, np.nan, se[:count]),
+        inference_df(fit),
+        n_eff=_effective_n(fit),
+    )
+
+
+def _coefficient_count(model: Any) -> int:
+    if model.exog is not None:
+        return int(model.exog.shape[1])
+    # remove_data() has dropped the design.
+    return int(getattr(model, "k_fe", len(model.exog_names) - getattr(model, "k_extra", 0)))
+
+
+def _read_multinomial(fit: Any) -> pd.DataFrame:
+    model = fit.model
+    outcomes = _outcomes(model)
+    aliased = _aliased(model, model.exog_names)[:, None]
+    return effects_table(
+        [
+            f"{level} vs {outcomes[0]}: {term}"
+            for level in outcomes[1:]
+            for term in model.exog_names
+        ],
+        np.where(aliased, np.nan, fit.params).T,
+        np.where(aliased, np.nan, fit.bse).T,
+        inference_df(fit),
+    )
+
+
+def _outcomes(model: Any) -> list[str]:
+    given = model.data.orig_endog
+    if np.ndim(given) == 2 and given.shape[1] > 1:
+        return [str(name) for name in getattr(given, "columns", range(given.shape[1]))]
+    column = given.iloc[:, 0] if isinstance(given, pd.DataFrame) else given
+    levels = pd.Categorical(column if isinstance(column, pd.Series) else np.ravel(column))
+    return [f"{level:g}" if isinstance(level, float) else str(level) for level in levels.categories]
+
+
+def _aliased(model: Any, terms: list[str]) -> Any:
+    """Mark the coefficients that the design does not determine, and warn about them."""
+    rank = getattr(model, "rank", None)
+    if rank == len(terms) or (rank is None and model.exog is None):
+        return np.zeros(len(terms), dtype=bool)
+    design = model.exog if rank is None else model.wexog
+    aliased = design is not None and (np.abs(null_space(design)) > _NEGLIGIBLE_LOADING).any(axis=0)
+    if np.any(aliased):
+        warn(
+            f"The design does not determine {listing(np.array(terms)[aliased])} (aliased "
+            "coefficients), so their results are missing. Drop redundant predictors or empty cells."
+        )
+    elif rank is not None:
+        raise BayesNullError(
+            f"statsmodels found rank {rank} for {len(terms)} columns, so the coefficients are "
+            "unreliable. Centre and rescale the predictors, or drop redundant ones, and refit."
+        )
+    return aliased
+
+
+def _effective_n(fit: Any) -> Floats:
+    """Give n_eff where the regression is a one-sample or pooled two-sample t-test."""
+    design = fit.model.exog
+    if model_name(fit) != "OLS" or fit.cov_type != "nonrobust" or design is None:
+        return np.nan
+    n, columns = design.shape
+    if columns > 2:
+        return np.nan
+    constant = np.ptp(design, axis=0) == 0
+    if columns == 1:
+        return n if constant[0] else np.nan
+    predictor = design[:, np.argmin(constant)]
+    n1, n2 = (np.count_nonzero(predictor == end) for end in (predictor.min(), predictor.max()))
+    is_two_groups = constant.sum() == 1 and n1 + n2 == n
+    return np.where(constant, np.nan, n1 * n2 / n) if is_two_groups else np.nan

@@ -1,0 +1,1 @@
+"""Read tables of results, whichever program wrote them."""

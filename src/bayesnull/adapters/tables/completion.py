@@ -1,0 +1,76 @@
+"""Derive what a draft still lacks, or say what to pass."""
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.terms import find_terms
+from bayesnull.effects import Effects
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, listing, se_from_t
+
+
+def complete(draft: Draft) -> Effects:
+    """Turn a filled draft into effects."""
+    derive_units(draft)
+    if draft.estimate is None or draft.se is None:
+        has_no_cells = draft.sheet.frame.shape == (0, 0)
+        if (draft.needs_units or draft.t is None) and not has_no_cells:
+            raise BayesNullError(draft.units_fix or _missing_columns(draft))
+    draft.offer(estimate=np.nan, se=np.nan, df=np.inf, null=0.0, n_eff=np.nan)
+    return Effects(
+        _annotated(draft),
+        find_terms(draft.sheet) if draft.term is None else draft.term,
+        *map(draft.rows, (draft.estimate, draft.se, draft.df, draft.null, draft.n_eff)),
+        t=_t_without_units(draft),
+    )
+
+
+def derive_units(draft: Draft) -> None:
+    """Get the SE from the estimate and t, or the estimate from the SE and t where asked to."""
+    if draft.t is None:
+        return
+    if draft.estimate is None:
+        if draft.se is not None and draft.given & {"se", "t"}:
+            draft.offer(estimate=draft.null_or_zero + draft.t * draft.se)
+    elif draft.se is None or ("t" in draft.given and "se" not in draft.given):
+        effect, t = draft.rows(draft.effect), draft.rows(draft.t)
+        if not draft.needs_units:
+            effect = np.where((effect == 0) | (t == 0), np.nan, effect)
+            t = np.where(np.isnan(effect), np.nan, t)
+        draft.se = se_from_t(effect, t, draft.index)
+
+
+def _t_without_units(draft: Draft) -> Floats | None:
+    if draft.needs_units or draft.t is None:
+        return None
+    rebuilt = draft.rows(draft.effect / draft.se)
+    lacking = np.isnan(rebuilt) & ~np.isnan(draft.t)
+    return np.where(lacking, draft.t, rebuilt) if lacking.any() else None
+
+
+def _annotated(draft: Draft) -> pd.DataFrame:
+    """Add what the table does not show and could not be read back without."""
+    sheet, added = draft.sheet, dict(draft.annotations)
+    if not sheet.has("null") and np.any(np.abs(draft.null) > 0):
+        added["null"] = draft.null
+    added = {name: values for name, values in added.items() if name not in sheet.headings}
+    return sheet.frame.assign(**added) if added else sheet.frame
+
+
+def _missing_columns(draft: Draft) -> str:
+    headings = draft.sheet.headings
+    if draft.estimate is not None:
+        problem = "no standard error or t value. Name the column or give values with se= or t=."
+    elif draft.t is not None:
+        problem = "a test statistic but no estimate, so no units. Give it with estimate=."
+    else:
+        problem = "no estimate. Name the columns or give values with estimate= and se= (or t=)."
+    hint = ""
+    if any(mark in heading for heading in headings[:2] for mark in ";\t|"):
+        hint = " The file seems to use another separator: read it with sep=."
+    elif len(headings) > 1 and all(text.startswith("Unnamed:") for text in headings[-2:]):
+        hint = " The headings seem to be further down the file: read it with header= or skiprows=."
+    elif headings and all(text.isdigit() for text in headings):
+        hint = " For a 2×2 table of counts, use bayesnull.log_odds_ratio."
+    return f"The table has {problem} Its columns are {listing(draft.sheet.labels)}.{hint}"

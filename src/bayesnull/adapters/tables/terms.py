@@ -1,0 +1,52 @@
+"""Name the rows of a table."""
+
+import pandas as pd
+
+from bayesnull.adapters.tables.sheet import Sheet, as_text
+
+
+def find_terms(sheet: Sheet) -> pd.Index:
+    """Give a table's column of names, or else its own index."""
+    index = sheet.frame.index
+    named = sheet.column("term")
+    if named is not None and named.name == "term":
+        terms = pd.Index(named)
+        # marginaleffects repeats a factor's name for each of its contrasts.
+        if sheet.has("contrast") and terms.has_duplicates:
+            return prefixed(as_text(named), sheet.text("contrast")).where(terms.notna())
+        return terms
+    if named is None and index.dtype.kind in "iu":
+        named = _row_headings(sheet)
+    if named is None:
+        return index
+    return pd.Index(as_text(named).where(named.notna()) if named.dtype.kind == "O" else named)
+
+
+def prefixed(prefix: pd.Series, names: pd.Series) -> pd.Index:
+    """Write "prefix: name", or whichever of the two is filled."""
+    left, right = pd.Index(prefix), pd.Index(names)
+    return pd.Index((left + ": " + right).where((left != "") & (right != ""), left + right))
+
+
+def differences(sheet: Sheet) -> pd.Series:
+    """Name pingouin's comparisons, which are all A − B."""
+    first, second = sheet.text("A"), sheet.text("B")
+    return (first + " - " + second.to_numpy()).where((first != "").to_numpy(), "")
+
+
+def joined(index: pd.MultiIndex) -> pd.Index:
+    """Write each label of a MultiIndex as one name."""
+    levels = [index.get_level_values(level).astype(str) for level in range(index.nlevels)]
+    return pd.Index(levels[0].str.cat([level.to_numpy() for level in levels[1:]], sep=": "))
+
+
+def _row_headings(sheet: Sheet) -> pd.Series | None:
+    """Find names that have no known heading: the last text before the first result."""
+    results = sheet.positions("estimate") + sheet.positions("t") + sheet.positions("statistic")
+    for position in reversed(range(min(results, default=0))):
+        column = sheet.at(position)
+        if column.dtype.kind == "O":
+            sample = as_text(column.head(20))
+            if pd.to_numeric(sample[sample != ""], errors="coerce").isna().any():
+                return column
+    return None
