@@ -55,34 +55,39 @@ def refuse(bad: Any, values: Any, rule: str, fix: str, labels: pd.Index | None =
     raise BayesNullError(f"{rule}, but is {shown}{where}. {fix}")
 
 
-def as_numbers(values: Any, name: str) -> Floats:
+def as_numbers(values: Any, name: str, booleans: bool = False) -> Floats:
     """Read a number, array or Series as floats, with NaN for what is missing.
 
-    Numbers held as text are read. Other text, booleans and dates are refused. The result may be
-    a view of the caller's data, so never write to it.
+    Numbers held as text are read. Other text and dates are refused, and so are True and False
+    unless `booleans` is set. The result may be a view of the caller's data: never write to it.
     """
     if type(values) in (float, int, np.float64):
         return np.float64(values)
+    kinds = "fiub" if booleans else "fiu"
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
-        if values.dtype.kind in "fiu":
+        if values.dtype.kind in kinds:
             return values.to_numpy(dtype=float, na_value=np.nan)
         labels = values.index if isinstance(values, pd.Series) else None
-        return _parse(values.to_numpy(dtype=object), name, labels)
+        return _parse(values.to_numpy(dtype=object), name, labels, booleans)
     if np.ma.isMaskedArray(values):
         values = np.where(np.ma.getmaskarray(values), np.nan, values.data)
     try:
         array = np.asarray(values)
     except ValueError as error:
         raise BayesNullError(f"{name} is ragged. Give one number per row.") from error
-    if array.dtype.kind in "fiu":
+    if array.dtype.kind in kinds:
         return array.astype(float, copy=False)[()]
-    return _parse(array.astype(object), name, None)[()]
+    return _parse(array.astype(object), name, None, booleans)[()]
 
 
-def _parse(cells: NDArray[np.object_], name: str, labels: pd.Index | None) -> Floats:
+def _parse(
+    cells: NDArray[np.object_], name: str, labels: pd.Index | None, booleans: bool
+) -> Floats:
     # Going through text refuses True and dates, which a cast to float would accept.
     flat = cells.ravel()
     text = pd.Series(flat, dtype=object).astype(str).str.strip().str.replace("−", "-")
+    if booleans:
+        text = text.str.casefold().replace({"true": "1", "false": "0"})
     blank = pd.isna(flat) | text.str.casefold().isin(_BLANKS).to_numpy()
     unread = pd.to_numeric(text.mask(blank), errors="coerce").isna().to_numpy() & ~blank
     refuse(
@@ -168,3 +173,15 @@ def se_from_t(effect: Floats, t: Floats, labels: pd.Index | None = None) -> Floa
         labels,
     )
     return se
+
+
+def check_proportion(values: Floats, name: str, labels: pd.Index | None = None) -> None:
+    """Refuse a probability that is not strictly between 0 and 1."""
+    bad = (values <= 0) | (values >= 1)
+    refuse(bad, values, f"{name} must be between 0 and 1", "Write 50% as 0.5.", labels)
+
+
+def check_limit(count: int, limit: int, subject: str, fix: str) -> None:
+    """Refuse input past a stated size."""
+    if count > limit:
+        raise BayesNullError(f"{subject} is limited to {limit:,}, but this has {count:,}. {fix}")

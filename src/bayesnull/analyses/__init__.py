@@ -1,0 +1,1 @@
+"""What joins tables to priors."""

@@ -1,0 +1,44 @@
+"""Let one function take plain numbers as well as tables, models and tests."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.adapters import tidy
+from bayesnull.analyses.table_priors import column_values
+from bayesnull.errors.checks import Floats
+from bayesnull.result.layout import Layout, lay_out
+
+_VALUES = (
+    numbers.Number,
+    np.ndarray,
+    np.generic,
+    pd.Series,
+    pd.Index,
+    pd.api.extensions.ExtensionArray,
+)
+# By exact type, since scipy's test results are tuples too.
+_PLAIN = {float, int, list, tuple, range, str, type(None), type(pd.NA)}
+
+
+def is_source(first: object) -> bool:
+    """Say whether an argument is a table, model or test, as opposed to numbers."""
+    return type(first) not in _PLAIN and not isinstance(first, _VALUES)
+
+
+def as_effects(first: Any, **overrides: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Read estimates or a source. Give the frame whose columns may be named, and its effects."""
+    if not is_source(first):
+        given = {"estimate": first} | {k: v for k, v in overrides.items() if v is not None}
+        layout, values = lay_out(given)
+        index = pd.RangeIndex(layout.rows) if layout.labels is None else layout.labels
+        first, overrides = pd.DataFrame(dict(zip(given, values, strict=True)), index=index), {}
+    table = tidy(first, **overrides)
+    return first if isinstance(first, pd.DataFrame) else table, table
+
+
+def per_row(source: pd.DataFrame, value: Any, name: str) -> Floats:
+    """Read a constant, or one value for each row."""
+    return Layout((len(source),)).flat(column_values(source, value, name))

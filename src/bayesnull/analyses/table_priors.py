@@ -1,0 +1,159 @@
+"""Give the rows of a table their priors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.effects import Effects, find_column, is_intercept
+from bayesnull.effects.columns import plain
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, aligned, as_numbers, listing, refuse, suggestion
+from bayesnull.priors import Prior
+from bayesnull.priors.base import check_prior
+from bayesnull.priors.parameters import Parameter
+from bayesnull.result.analysis import Assignment
+from bayesnull.result.layout import Layout
+
+_SUGGESTED = 100
+
+
+@dataclass(frozen=True)
+class Census:
+    """What one part of a table needs to know about the whole."""
+
+    terms: list[Any]
+    """The terms that the prior may be naming, and some others to suggest."""
+    has_effects: bool
+    """Whether any row is more than an intercept."""
+
+
+def census_of(effects: Effects, names: list[Any]) -> Census:
+    """Survey one part of a table."""
+    wanted = set(map(plain, names))
+    distinct = effects.term.to_flat_index().unique() if names else []
+    terms = [term for at, term in enumerate(distinct) if at < _SUGGESTED or plain(term) in wanted]
+    return Census(terms, _has_effects(effects, is_intercept(effects.term)))
+
+
+def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
+    """Join the surveys of all parts, and refuse names that are in none."""
+    terms = list(dict.fromkeys(term for part in parts for term in part.terms))
+    _terms_named(names, terms)
+    return Census(terms, any(part.has_effects for part in parts))
+
+
+def needs_units(prior: Prior | Mapping[Any, Prior]) -> bool:
+    """Check the priors, and say whether any is in raw units."""
+    priors = list(prior.values()) if isinstance(prior, Mapping) else [prior]
+    if not priors:
+        raise BayesNullError("prior names no term. Write it as {'dose': bn.HalfNormal(5)}.")
+    for each in priors:
+        check_prior(each)
+    return not all(each.standardized for each in priors)
+
+
+def assign(
+    prior: Prior | Mapping[Any, Prior], effects: Effects, whole: Census | None = None
+) -> list[Assignment]:
+    """Bind one prior to every row but an intercept among others, or each prior to its term."""
+    if isinstance(prior, Mapping):
+        pairs = list(zip(prior.values(), _rows_of(list(prior), effects.term, whole), strict=True))
+    else:
+        intercept = is_intercept(effects.term)
+        skip = intercept.any() and (
+            whole.has_effects if whole else _has_effects(effects, intercept)
+        )
+        pairs = [(prior, np.flatnonzero(~intercept) if skip else None)]
+    assignments = [Assignment(bind_to_table(each, effects, rows), rows) for each, rows in pairs]
+    for each, rows in assignments:
+        if each.standardized:
+            _check_sample_size(effects, rows)
+    return assignments
+
+
+def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
+    """Turn the prior's column names, Series and arrays into one value for each of `rows`."""
+    table = effects.table
+
+    def resolve(value: Parameter) -> Floats:
+        if isinstance(value, pd.Series):
+            by_term = (
+                not table.index.isin(value.index).all() and effects.term.isin(value.index).any()
+            )
+            if by_term:
+                index = effects.term if rows is None else effects.term[rows]
+                return aligned(value, index, "A parameter of the prior").to_numpy()
+        values = column_values(table, value, "A parameter of the prior")
+        if rows is not None and values.shape == rows.shape:
+            return values
+        values = Layout((len(table),)).flat(values)
+        return values if rows is None else values[rows]
+
+    return prior.bound(resolve, table.index if rows is None else table.index[rows])
+
+
+def column_values(table: pd.DataFrame, value: Any, name: str) -> Floats:
+    """Read a column name, a Series aligned on the index, or plain values."""
+    if isinstance(value, str):
+        return as_numbers(find_column(table, value, name), f"Column {value!r}").copy()
+    if isinstance(value, pd.Series):
+        value = aligned(value, table.index, name)
+    return as_numbers(value, name)
+
+
+def _has_effects(effects: Effects, intercept: Any) -> bool:
+    empty = effects.term.to_flat_index().isna() & np.isnan(effects.estimate)
+    return not (intercept | empty).all()
+
+
+def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[Any]:
+    """Find the rows of each name."""
+    codes, distinct = pd.factorize(terms.to_flat_index(), use_na_sentinel=False)
+    named = _terms_named(names, whole.terms if whole else distinct.tolist())
+    owner_of = {term: number for number, found in enumerate(named) for term in found}
+    owners = np.array([owner_of.get(term, len(names)) for term in distinct], dtype=np.intp)[codes]
+    counts = np.bincount(owners, minlength=len(names) + 1)
+    return np.split(np.argsort(owners, kind="stable"), np.cumsum(counts))[: len(names)]
+
+
+def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
+    """Match names to terms. Letter case counts only where it tells two terms apart."""
+    alike: dict[str, list[Any]] = {}
+    for term in terms:
+        alike.setdefault(plain(term), []).append(term)
+    named, claimed = [], set()
+    for name in names:
+        found = alike.get(plain(name), [])
+        # "x" and "X" can be two predictors, but "x" and "x " cannot.
+        found = [term for term in found if str(term).split() == str(name).split()] or found
+        if terms and not found:
+            raise BayesNullError(
+                f"The prior names {name!r}, which is not a term. {suggestion(name, terms)}"
+            )
+        if len({"".join(str(term).split()) for term in found}) > 1 or claimed.intersection(found):
+            raise BayesNullError(
+                f"The prior's term {name!r} is ambiguous: it matches {listing(found)}. "
+                "Name each term once, spelt as in the table."
+            )
+        claimed.update(found)
+        named.append(found)
+    return named
+
+
+def _check_sample_size(effects: Effects, rows: Any) -> None:
+    """Refuse a standardized prior where the design does not fix n_eff."""
+    at = slice(None) if rows is None else rows
+    t = effects.estimate / effects.se if effects.t is None else effects.t
+    tested, unknown = ~np.isnan(t[at] + 0 * np.sign(effects.df[at])), np.isnan(effects.n_eff[at])
+    if (unknown | ~tested).all():
+        refuse(
+            tested,
+            np.nan,
+            "A standardized prior needs n_eff",
+            "Pass n_eff=: n for one sample or n pairs, or n1 * n2 / (n1 + n2) for two groups. "
+            "A slope has none, so give it a prior in its own units.",
+            effects.table.index[at],
+        )

@@ -1,0 +1,1 @@
+"""Arrays in; log Bayes factors and robustness regions out."""

@@ -1,0 +1,1 @@
+"""Sentences, tables and plots, made from plain values."""

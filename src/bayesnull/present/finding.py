@@ -1,0 +1,43 @@
+"""One row of results, as presenters see it."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Plain values. A number that the design does not have is NaN."""
+
+    log_bf: float
+    threshold: float
+    notation: str | None
+    size: float
+    likelihood: str
+    """One of "corrected", "normal", "t", "noncentral" and "binomial"."""
+    term: str | None = None
+    against: str | None = None
+    combined: tuple[str, int] | None = None
+    estimate: float = math.nan
+    se: float = math.nan
+    se_corrected: float = math.nan
+    t: float = math.nan
+    df: float = math.nan
+    null: float = math.nan
+    successes: float = math.nan
+    trials: float = math.nan
+    lower: float = math.nan
+    upper: float = math.nan
+
+    @property
+    def verdict(self) -> str | None:
+        """What the data support, or None without a result."""
+        if math.isnan(self.log_bf):
+            return None
+        if abs(self.log_bf) <= math.log(self.threshold):
+            return "insensitive"
+        return "H1" if self.log_bf > 0 else "H0"
+
+    @property
+    def was_corrected(self) -> bool:
+        """Whether the SE was enlarged for small df."""
+        return self.se_corrected > self.se

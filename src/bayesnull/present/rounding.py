@@ -1,0 +1,83 @@
+"""Round numbers for print, so that none seems to contradict its verdict."""
+
+import math
+
+from scipy.special import stdtr
+
+_MOST_DIGITS = 15
+
+
+def measurement(value: float, se: float) -> str:
+    """Write an estimate or SE to two decimals, or to the SE's second digit if that is finer."""
+    decade = math.floor(math.log10(se))
+    if -4 <= decade < 6 and abs(value) < 1e12:
+        return f"{value:z.{max(2, 1 - decade)}f}"
+    if value == 0:
+        return "0"
+    digits = math.floor(math.log10(abs(value))) - decade + 1
+    return f"{value:.{min(max(digits, 2), _MOST_DIGITS)}e}"
+
+
+def statistic(value: float) -> str:
+    """Write t."""
+    return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.2e}"
+
+
+def degrees(df: float) -> str:
+    """Write df, with decimals only if it has them."""
+    return f"{df:.2f}".rstrip("0").rstrip(".")
+
+
+def p_value(t: float, df: float) -> str:
+    """Write the two-sided p, as ``.023`` or ``< .001``. It never rounds across .05."""
+    p = 2 * float(stdtr(df, -abs(t)))
+    if not 0.001 <= p <= 0.999:
+        return "< .001" if p < 0.001 else "> .999"
+    digits = 3
+    while (round(p, digits) < 0.05) != (p < 0.05) and digits < _MOST_DIGITS:
+        digits += 1
+    return f"{p:.{digits}f}".removeprefix("0")
+
+
+def bayes_factor(log_bf: float, threshold: float) -> str:
+    """Write B from its log, with as many digits as it takes to show its side of the thresholds."""
+    if math.isinf(log_bf):
+        return "0" if log_bf < 0 else "inf"
+    level = math.log(threshold)
+    for extra in range(_MOST_DIGITS):
+        text = _from_log(log_bf, extra)
+        mantissa, _, exponent = text.partition("e")
+        shown = math.log(float(mantissa)) + int(exponent or 0) * math.log(10)
+        if _side(shown, level) == _side(log_bf, level):
+            break
+    return text
+
+
+def _side(log_bf: float, level: float) -> int:
+    gap = abs(log_bf) - level
+    return (gap > 1e-14) - (gap < -1e-14)
+
+
+def _from_log(log_bf: float, extra: int) -> str:
+    decades = log_bf / math.log(10)
+    exponent = math.floor(decades)
+    if -3 <= exponent < 5:
+        decimals = 0 if exponent >= 3 else max(2, 1 - exponent)
+        return f"{math.exp(log_bf):.{decimals + extra}f}"
+    mantissa, _, carry = f"{10 ** (decades - exponent):.{2 + extra}e}".partition("e")
+    return f"{mantissa}e{exponent + int(carry)}"
+
+
+def size(value: float, digits: int = 3) -> str:
+    """Write a size of H1, avoiding an exponent for everyday magnitudes."""
+    text = f"{value:.{digits}g}"
+    return f"{float(text):.15g}" if 1 <= value < 1e6 else text
+
+
+def region(lower: float, upper: float, own: float) -> str:
+    """Write a robustness region, with enough digits to keep the prior's own size inside it."""
+    for digits in range(3, _MOST_DIGITS):
+        ends = size(lower, digits), size(upper, digits)
+        if float(ends[0]) <= own <= float(ends[1]) and ends[0] != ends[1]:
+            break
+    return f"[{ends[0]}, {ends[1]}]"

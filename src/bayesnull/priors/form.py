@@ -1,0 +1,124 @@
+"""A prior as plain numbers, which is all that the engine sees of it."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from bayesnull.errors.checks import Floats
+
+if TYPE_CHECKING:
+    from bayesnull.priors.base import Prior
+
+LOG_HALF = np.log(0.5)
+# Below this, a probability has lost digits to underflow.
+LOG_TINY = -660.0
+
+
+def pick(values: Floats, rows: Any) -> Floats:
+    """Take rows of a per-row quantity. A constant stays a constant, which keeps work down."""
+    return values[rows] if isinstance(values, np.ndarray) and values.ndim else values
+
+
+class Form(NamedTuple):
+    """A family's kernel, moved to `location`, widened by `scale` and cut to the limits.
+
+    Each number is a constant or has one value per row.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> form = bn.HalfNormal(-5).form()
+    >>> form.family.__name__, float(form.scale), float(form.upper)
+    ('Normal', 5.0, 0.0)
+    """
+
+    family: type["Prior"]
+    location: Floats
+    scale: Floats
+    lower: Floats = -np.inf
+    upper: Floats = np.inf
+    shape: tuple[Floats, ...] = ()
+    """Further arguments of the family's kernel."""
+    log_mass: Floats = np.nan
+    """Log of the kernel's integral between the limits. The engine integrates where it is NaN."""
+
+    def numbers(self) -> tuple[Floats, ...]:
+        """List the numbers that define the density."""
+        return (self.location, self.scale, self.lower, self.upper, *self.shape)
+
+    def take(self, rows: Any) -> "Form":
+        """Keep some rows."""
+        location, scale, lower, upper, *shape = (pick(x, rows) for x in self.numbers())
+        return Form(
+            self.family, location, scale, lower, upper, tuple(shape), pick(self.log_mass, rows)
+        )
+
+    def times(self, factor: Floats) -> "Form":
+        """Multiply the effect by a positive factor, as a change of units does."""
+        return Form(
+            self.family,
+            self.location * factor,
+            self.scale * factor,
+            self.lower * factor,
+            self.upper * factor,
+            self.shape,
+            self.log_mass,
+        )
+
+    def plus(self, shift: Floats) -> "Form":
+        """Add a constant to the effect."""
+        return self._replace(
+            location=self.location + shift, lower=self.lower + shift, upper=self.upper + shift
+        )
+
+    def cut(self, lower: Floats, upper: Floats) -> "Form":
+        """Narrow the limits and renormalise."""
+        lower, upper = np.maximum(self.lower, lower), np.minimum(self.upper, upper)
+        with np.errstate(all="ignore"):
+            log_mass = self.family.log_mass(
+                (lower - self.location) / self.scale,
+                (upper - self.location) / self.scale,
+                *self.shape,
+            )
+        return self._replace(lower=lower, upper=upper, log_mass=log_mass)
+
+    def bulk(self) -> tuple[Floats, Floats]:
+        """Give the centre and spread of the kernel, before any cut."""
+        centre, spread = self.family.bulk(*self.shape)
+        return self.location + self.scale * centre, self.scale * spread
+
+    def extent(self, spreads: float) -> tuple[Floats, Floats]:
+        """Give the range within so many spreads of the centre, inside the limits."""
+        centre, spread = self.bulk()
+        centre = np.clip(centre, self.lower, self.upper)
+        return (
+            np.maximum(centre - spreads * spread, self.lower),
+            np.minimum(centre + spreads * spread, self.upper),
+        )
+
+    def log_density(self, effect: Floats) -> Floats:
+        """Give the log density, which is −inf outside the limits."""
+        with np.errstate(all="ignore"):
+            kernel = self.family.log_kernel((effect - self.location) / self.scale, *self.shape)
+        inside = (effect >= self.lower) & (effect <= self.upper)
+        return np.where(inside, kernel - np.log(self.scale) - self.log_mass, -np.inf)
+
+
+def half_form(family: type["Prior"], scale: Floats) -> Form:
+    """Keep the half of a symmetric, normalised kernel that the sign of `scale` points to."""
+    far = scale * np.inf
+    return Form(family, 0.0, abs(scale), np.minimum(far, 0.0), np.maximum(far, 0.0), (), LOG_HALF)
+
+
+def log_difference(high: Floats, low: Floats) -> Floats:
+    """Give log(exp(high) − exp(low)), or NaN where cancellation would cost accuracy."""
+    gap = low - high
+    return np.where(gap < 1e-5 * (high - 1), high + np.log(-np.expm1(gap)), np.nan)
+
+
+def symmetric_log_mass(log_cdf: Any, lower: Floats, upper: Floats) -> Floats:
+    """Give the log mass between two limits, working in the left tail where CDFs are exact."""
+    high, low = log_cdf(np.minimum(upper, -lower)), np.minimum(lower, -upper)
+    if not np.count_nonzero(low > -np.inf):
+        return high
+    return log_difference(high, log_cdf(low))

@@ -1,0 +1,84 @@
+"""A Bayes factor and its verdict, whatever was compared."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.errors.checks import Floats, as_number, refuse
+from bayesnull.result.layout import Layout
+
+VERDICTS = pd.CategoricalDtype(["H0", "insensitive", "H1"])
+
+
+def checked_threshold(threshold: float) -> float:
+    """Read the B above which the data support H1."""
+    threshold = as_number(threshold, "threshold")
+    fix = "Its reciprocal is used for H0, so give 3 for the usual 3 and 1/3."
+    refuse(threshold <= 1, threshold, "threshold must be above 1", fix)
+    return threshold
+
+
+def verdicts(log_bf: Floats, threshold: float) -> Any:
+    """Name what each log B supports, as a categorical."""
+    level = math.log(threshold)
+    codes = (log_bf > level).astype(np.int8) + (log_bf >= -level) - np.isnan(log_bf)
+    return pd.Categorical.from_codes(codes, dtype=VERDICTS, validate=False)
+
+
+def exponential(log_values: Floats) -> Floats:
+    """Undo the log, letting values too large for a float become inf quietly."""
+    with np.errstate(over="ignore", under="ignore"):
+        return np.exp(log_values)
+
+
+def evidence_columns(log_bf: Floats, threshold: float) -> dict[str, Any]:
+    """Give the columns that every table of results has."""
+    return {
+        "bf10": exponential(log_bf),
+        "log_bf10": log_bf,
+        "evidence": verdicts(log_bf, threshold),
+    }
+
+
+class Evidence:
+    """How strongly data favour one model over another.
+
+    Each value is a scalar for scalar input, a Series if any input was one, and else an array.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> result = bn.bayes_factor(0.03, 0.037, prior=bn.Uniform(0, 0.4))
+    >>> isinstance(result, bn.Evidence), round(result.bf01, 2), result.evidence
+    (True, 3.92, 'H0')
+    """
+
+    def __init__(self, log_bf: Floats, threshold: float, layout: Layout) -> None:
+        self._log_bf, self._threshold, self._layout = log_bf, threshold, layout
+
+    @property
+    def threshold(self) -> float:
+        """The B above which the data support H1. Below its reciprocal they support H0."""
+        return self._threshold
+
+    @property
+    def log_bf10(self) -> Any:
+        """The natural log of B, which is finite even where `bf10` overflows."""
+        return self._layout.wrap(self._log_bf, "log_bf10")
+
+    @property
+    def bf10(self) -> Any:
+        """B: how many times likelier the data are under H1 than under H0."""
+        return self._layout.wrap(exponential(self._log_bf), "bf10")
+
+    @property
+    def bf01(self) -> Any:
+        """1 / B."""
+        return self._layout.wrap(exponential(-self._log_bf), "bf01")
+
+    @property
+    def evidence(self) -> Any:
+        """``"H1"``, ``"H0"`` or ``"insensitive"``; missing where B is."""
+        return self._layout.wrap(verdicts(self._log_bf, self._threshold), "evidence")

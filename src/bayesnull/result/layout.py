@@ -1,0 +1,78 @@
+"""Flatten a caller's numbers, arrays and Series into rows, and give results the same form."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, aligned, as_numbers
+from bayesnull.priors import Prior
+from bayesnull.priors.base import check_prior, common_shape, on_index
+
+
+class Layout(NamedTuple):
+    """The shape that the inputs broadcast to, and their index if any was a Series."""
+
+    shape: tuple[int, ...]
+    labels: pd.Index | None = None
+
+    @property
+    def rows(self) -> int:
+        """The number of rows."""
+        return math.prod(self.shape)
+
+    def flat(self, values: Floats) -> Floats:
+        """Give one value per row, or a constant."""
+        if not values.ndim:
+            return values
+        if values.shape != self.shape:
+            if common_shape({values.shape, self.shape}, "The values and the rows") != self.shape:
+                raise BayesNullError(
+                    f"Values of shape {values.shape} do not fit {self.rows} rows. "
+                    "Give one value, or one per row."
+                )
+            values = np.broadcast_to(values, self.shape)
+        return values.ravel()
+
+    def bind(self, prior: Prior) -> Prior:
+        """Give a prior one value of each parameter per row, or a constant."""
+        return prior.bound(lambda value: self.flat(on_index(value, self.labels)), self.labels)
+
+    def wrap(self, values: Any, name: str) -> Any:
+        """Give flat values the form of the inputs: a scalar, an array or a Series."""
+        if self.labels is not None:
+            return pd.Series(values, index=self.labels, name=name, copy=True)
+        if isinstance(values, pd.Categorical):
+            values = np.append(values.categories.to_numpy(dtype=object), [None])[values.codes]
+        return values.reshape(self.shape).copy() if self.shape else values.item()
+
+
+def lay_out(inputs: dict[str, Any], *priors: Prior) -> tuple[Layout, list[Floats]]:
+    """Align and broadcast named inputs with the priors' parameters. Arrays are copied."""
+    everything = list(inputs.values())
+    for prior in priors:
+        everything += prior.parameters()
+    labels = next((v.index for v in everything if isinstance(v, pd.Series)), None)
+    numbers = [
+        as_numbers(
+            aligned(v, labels, name) if labels is not None and isinstance(v, pd.Series) else v, name
+        )
+        for name, v in inputs.items()
+    ]
+    shapes = {v.shape for v in numbers + everything[len(inputs) :] if isinstance(v, np.ndarray)}
+    if labels is None and not shapes:
+        return Layout(()), numbers
+    shape = common_shape(shapes, "The inputs") if labels is None else (len(labels),)
+    layout = Layout(shape, labels)
+    return layout, [layout.flat(values).copy() for values in numbers]
+
+
+def given_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
+    """Check the prior, and the rival if there is one."""
+    check_prior(prior)
+    if against is None:
+        return (prior,)
+    check_prior(against, "against")
+    return prior, against

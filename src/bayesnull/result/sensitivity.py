@@ -1,0 +1,48 @@
+"""B against the size of H1."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesnull.errors.checks import Floats, as_numbers, check_limit, refuse
+from bayesnull.errors.progress import blocks
+from bayesnull.priors.form import pick
+from bayesnull.result.analysis import Analysis
+
+MOST_POINTS = 20_000_000
+_DEFAULT_POINTS = 99
+# A region's end further than this from the rest of the curve, in log size, is left off it.
+_NEARBY = np.log(1e3)
+
+
+def sensitivity_curves(analysis: Analysis, rows: Any, sizes: Any) -> tuple[Floats, Floats]:
+    """Give sizes and log B, with `rows` down and sizes across."""
+    own = np.broadcast_to(pick(analysis.description.size, rows), len(rows))
+    refuse(own == 0, own, "The prior's size must be above 0", "Point(0) cannot be stretched.")
+    if sizes is not None:
+        sizes = np.ravel(as_numbers(sizes, "sizes"))
+        fix = "The prior itself sets the direction."
+        refuse(~((sizes > 0) & (sizes < np.inf)), sizes, "sizes must be positive and finite", fix)
+    points = len(rows) * (_DEFAULT_POINTS + 2 if sizes is None else len(sizes))
+    check_limit(points, MOST_POINTS, "The number of points", "Take fewer rows or sizes.")
+    with np.errstate(all="ignore"):
+        sizes = _default_sizes(analysis, rows, own) if sizes is None else sizes + 0 * own[:, None]
+        x, row = np.log(sizes / own[:, None]).ravel(), np.repeat(rows, sizes.shape[1])
+        log_bf = np.empty(len(x))
+        for block in blocks(len(x), 8192, "Sensitivity"):
+            log_bf[block] = analysis.curves.at(row[block], x[block])
+    return sizes, log_bf.reshape(sizes.shape)
+
+
+def _default_sizes(analysis: Analysis, rows: Any, own: Floats) -> Floats:
+    """Cover the prior's own size, the region's ends, and every turn of the curve."""
+    (start, stop), limits, _ = analysis.curves.terrain(rows)
+    start, stop = np.minimum(start, -np.log(10)), np.maximum(stop + 1, np.log(10))
+    lower, upper = np.log(analysis.regions(rows) / own)
+    start = np.where(lower > start - _NEARBY, np.minimum(start, lower - 1), start)
+    stop = np.where(upper < stop + _NEARBY, np.maximum(stop, upper + 1), stop)
+    start, stop = np.clip(start, *limits), np.clip(stop, *limits)
+    grid = own * np.exp(np.linspace(start, stop, _DEFAULT_POINTS))
+    best = analysis.peaks(rows)[0]
+    best = np.where((best > 0) & (best < np.inf), best, np.sqrt(grid[0] * grid[1]))
+    return np.sort(np.vstack([grid, own, best]).T, axis=1)
