@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bayesnull.adapters.layouts import fill_draft
-from bayesnull.adapters.registry import as_table
+from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.completion import complete
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.sheet import Sheet
@@ -45,11 +45,14 @@ def read_effects(
     """
     named = dict(term=term, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff)  # noqa: C408
     overrides = {role: value for role, value in named.items() if value is not None}
-    frame = as_table(source)
+    adapted = adapt(source)
+    if isinstance(adapted, Effects) and not overrides:
+        return adapted
+    frame = adapted.table if isinstance(adapted, Effects) else adapted
     draft = Draft.start(Sheet(frame), overrides, needs_units)
     fill_draft(draft)
     effects = complete(draft)
-    if frame is source or (not overrides and _is_effects_table(frame)):
+    if frame is source:
         return effects
     table = _standard_table(effects).reset_index(drop=True)
     return replace(effects, table=table, term=pd.Index(table["term"]))
@@ -100,10 +103,6 @@ def tidy(
             source, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff, term=term
         )
     )
-
-
-def _is_effects_table(frame: pd.DataFrame) -> bool:
-    return set(COLUMNS).issubset(frame.columns.tolist()) and isinstance(frame.index, pd.RangeIndex)
 
 
 def _standard_table(effects: Effects) -> pd.DataFrame:

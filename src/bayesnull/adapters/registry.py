@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from bayesnull.adapters import containers, scipy, statsmodels
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
-Adapter: TypeAlias = Callable[[Any], pd.DataFrame]
+Adapter: TypeAlias = Callable[[Any], pd.DataFrame | Effects]
 
 _ADAPTERS: dict[type | str, Adapter] = {}
 
@@ -46,13 +47,13 @@ def register_adapter(result_type: type | str, adapter: Adapter) -> None:
     _ADAPTERS[_short(result_type) if isinstance(result_type, str) else result_type] = adapter
 
 
-def as_table(source: Any) -> pd.DataFrame:
+def adapt(source: Any) -> pd.DataFrame | Effects:
     """Give a frame as it is, and anything else through its adapter."""
     for kind in type(source).__mro__:
         adapter = _ADAPTERS.get(kind) or _ADAPTERS.get(_short(f"{kind.__module__}.{kind.__name__}"))
         if adapter is not None:
             table = adapter(source)
-            if not isinstance(table, pd.DataFrame):
+            if not isinstance(table, pd.DataFrame | Effects):
                 raise BayesNullError(
                     f"The adapter for {kind.__name__} must return a DataFrame, "
                     f"not {type(table).__name__}."

@@ -51,7 +51,7 @@ def read_linregress(result: Any) -> pd.DataFrame:
 
 
 def read_pearsonr(result: Any) -> pd.DataFrame:
-    """Read r, and n from the reach of its interval in Fisher's z, which is a multiple of 1/√(n−3)."""
+    """Read r, and n from its interval, whose reach in Fisher's z is a multiple of 1 / √(n − 3)."""
     low, high = map(np.ravel, result.confidence_interval(_LEVEL))
     r = np.ravel(result.statistic)
     one_sided = (low == -1) | (high == 1)

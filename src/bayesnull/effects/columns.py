@@ -29,4 +29,6 @@ def find_column(frame: pd.DataFrame, name: Hashable, argument: str) -> pd.Series
         )
     if columns:
         return frame.iloc[:, columns[0]]
-    return frame.index.get_level_values(labels[found[0]]).to_series(index=frame.index)
+    return frame.index.get_level_values(frame.index.names.index(labels[found[0]])).to_series(
+        index=frame.index
+    )

@@ -39,7 +39,7 @@ def effects_table(
     """Build an effects table by position; `extra` columns follow the standard ones."""
     rows = np.size(estimate)
     numbers = {
-        name: np.broadcast_to(np.asarray(values, dtype=float).ravel(), rows)
+        name: np.full(rows, np.asarray(values, dtype=float).ravel())
         for name, values in zip(COLUMNS[1:], (estimate, se, df, null, n_eff), strict=True)
     }
     return pd.DataFrame({"term": term, **numbers, **extra})

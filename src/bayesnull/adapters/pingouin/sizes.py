@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import nctdtr, stdtrit
 
+from bayesnull.adapters.tables.rounding import Marks
 from bayesnull.errors.checks import Floats
 
 _EXACT = 1e-9
@@ -26,7 +27,7 @@ def paired_n(d: Floats, df: Floats, power: Floats, sides: Floats) -> Floats:
     """Give the number of pairs where the reported power is that of df + 1 pairs, and only that."""
     critical = stdtrit(df, 1 - _ALPHA / sides)
 
-    def has_power_of(n_eff: Floats) -> Floats:
+    def has_power_of(n_eff: Floats) -> Marks:
         shift = d * np.sqrt(n_eff)
         above, below = np.nan_to_num([nctdtr(df, sign * shift, -critical) for sign in (-1, 1)])
         options = np.where(sides == 2, above + below, [above, below])

@@ -8,14 +8,14 @@ from bayesnull.adapters.pingouin.sizes import one_sample_n, paired_n, two_group_
 from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null, is_typed_value
-from bayesnull.adapters.tables.rounding import Span, around, printed, rounding_error
+from bayesnull.adapters.tables.rounding import Marks, Span, around, printed, rounding_error
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors.checks import Floats, refuse
 
 SE_TOLERANCE = 0.02
 _FIX = (
-    "Pass the mean difference as estimate= (for one sample, the mean minus the value tested), or "
-    "start from the raw data with frame.bayesnull.ttest(...)."
+    "Pass the mean difference as estimate= (for one sample, the mean, with the value tested as "
+    "null=), or start from the raw data with frame.bayesnull.ttest(...)."
 )
 # The heading rounds the level, so CI98 may be 97.5%. Nothing in use rounds to these.
 _PLAIN_PERCENTS = (80, 90, 95)
@@ -39,10 +39,9 @@ def fill_ttest(draft: Draft) -> None:
         draft.se = None
     if draft.estimate is None and draft.se is None:
         _fill_from_interval(draft, interval)
-    elif draft.se is None:
-        derive_units(draft)
-        _check_given_estimate(draft, interval)
-    else:
+    elif draft.se is None and "t" not in draft.given:
+        _fill_from_estimate(draft, interval)
+    elif draft.estimate is None:
         draft.offer(estimate=draft.null_or_zero + draft.t * draft.se)
 
 
@@ -67,7 +66,7 @@ def _effective_n(draft: Draft, interval: Interval) -> Floats:
     return n_eff
 
 
-def _may_be_one_sample(draft: Draft) -> Floats:
+def _may_be_one_sample(draft: Draft) -> Marks:
     """Mark the rows whose interval may be shifted by a tested value that the table omits."""
     d = draft.sheet.clues("cohen_d")
     if d is None:
@@ -118,7 +117,7 @@ def _from_width(t: Floats, df: Floats, interval: Interval) -> tuple[Floats, Floa
 
 
 def _from_limit(draft: Draft, interval: Interval) -> tuple[Floats, Floats]:
-    """Give the SE of one-sided tests, whose limit is null + (T ∓ critical t) × SE, and its error."""
+    """Give the SE of one-sided tests, whose limit is null + (T ∓ critical) × SE, and its error."""
     is_upper = np.isinf(interval.lower)
     one_sample = _may_be_one_sample(draft)
     tested = np.where(one_sample, np.nan if draft.null is None else draft.null, 0.0)
@@ -141,37 +140,27 @@ def _tested_value(draft: Draft, implied: Span, recovered: Floats) -> Floats:
     return np.where(is_tested, draft.null, recovered)
 
 
-def _check_given_estimate(draft: Draft, interval: Interval) -> None:
-    """Refuse an estimate that the interval contradicts, such as a mean without its null."""
-    if "t" in draft.given:
-        return
-    t, df = draft.rows(draft.t), draft.sheet.numbers("dof")
-    se = printed(draft.rows(draft.estimate)).minus(draft.null_or_zero).size()
-    se = se.over(printed(t, 0.1).size())
+def _fill_from_estimate(draft: Draft, interval: Interval) -> None:
+    """Take SE = effect / T, refusing an estimate that the interval contradicts."""
+    one_sample = _may_be_one_sample(draft)
+    # Two samples are always tested against 0, whatever null is wanted now.
+    tested = np.where(one_sample, draft.null_or_zero, 0.0)
+    derive_units(draft, tested)
+    se = printed(draft.rows(draft.estimate)).minus(tested).size()
+    se = se.over(printed(draft.t, 0.1).size())
+    df = draft.sheet.numbers("dof")
     critical = Span(_critical(df, interval, -0.5), _critical(df, interval, 0.5))
+    limit = np.where(np.isinf(interval.lower), interval.upper, interval.lower)
     with np.errstate(invalid="ignore"):
-        limit = np.where(np.isinf(interval.lower), interval.upper, interval.lower)
         width = around((interval.upper - interval.lower) / 2, interval.error)
-        reach = around(
-            np.abs(limit - draft.estimate), interval.error + rounding_error(draft.estimate)
-        )
-        # One limit of a one-sample test says nothing about an estimate given as mean − null.
-        is_mute = _may_be_one_sample(draft) & ~_is_beyond(draft, interval, limit)
-        fits = np.where(
-            _sides(interval) == 2,
-            se.meets(width.over(critical)),
-            se.meets(reach.over(critical)) | is_mute,
-        )
+    reach = around(np.abs(limit - draft.estimate), interval.error + rounding_error(draft.estimate))
+    # One limit cannot contradict a sample's mean once its null has been stated.
+    fits_limit = se.meets(reach.over(critical)) | (one_sample & (draft.null is not None))
     refuse(
-        ~fits,
+        ~np.where(_sides(interval) == 2, se.meets(width.over(critical)), fits_limit),
         draft.estimate,
         "estimate must agree with the table's T and interval",
-        "Give x − y in the data's units. For one sample, also pass the value tested as null=.",
+        "Give x − y in the data's units. For one sample, also pass the value tested as null= "
+        "(0 if you have subtracted it).",
         draft.index,
     )
-
-
-def _is_beyond(draft: Draft, interval: Interval, limit: Floats) -> Floats:
-    """Mark estimates that look like the sample mean itself: nearer to the limit than to zero."""
-    is_inside = (interval.lower <= draft.estimate) & (draft.estimate <= interval.upper)
-    return is_inside & (np.abs(limit - draft.estimate) < np.abs(draft.estimate))

@@ -8,10 +8,11 @@ import pandas as pd
 from bayesnull.adapters.statsmodels import comparisons
 from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, null_space
 from bayesnull.adapters.statsmodels.models import read_fit, read_margins, refuse_unfitted
+from bayesnull.effects import Effects
 
 __all__ = ["ADAPTERS", "check_fit", "inference_df", "null_space"]
 
-ADAPTERS: dict[str, Callable[[Any], pd.DataFrame]] = {
+ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "statsmodels.ResultsWrapper": read_fit,
     "statsmodels.Results": read_fit,
     "statsmodels.Model": refuse_unfitted,

@@ -33,7 +33,8 @@ def read_pairwise(result: Any) -> pd.DataFrame:
         label.replace("-", " - ") if label.count("-") == 1 else label
         for label in result.contrast_labels
     ]
-    return read_contrast(result.effects).assign(term=labels)
+    table: pd.DataFrame = result.result_frame
+    return table.assign(term=labels)
 
 
 def read_tukey(result: Any) -> pd.DataFrame:

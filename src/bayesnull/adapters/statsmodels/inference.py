@@ -8,7 +8,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats
 
 # A fitted value this close to a boundary outcome is on its way to that boundary.
-_PERFECT_FIT = 1e-4
+_PERFECT_FIT = 1e-3
 
 
 def inference_df(fit: Any) -> float:
@@ -64,12 +64,12 @@ def _check_outcome_coding(model: Any) -> None:
         return
     first, second = map(str, model.endog_names[:2])
     # A formula expands a bool or text outcome to y[False], y[True] and models the first.
-    if first.endswith("]") and first.rpartition("[")[0] == second.rpartition("[")[0]:
-        if np.all(getattr(model, "n_trials", 1) == 1):
-            raise BayesNullError(
-                f"This model predicts {first}, not {second}, which reverses the usual sign of "
-                "every coefficient. Recode the outcome as 0 and 1, with 1 for the event, and refit."
-            )
+    are_levels = first.endswith("]") and first.rpartition("[")[0] == second.rpartition("[")[0]
+    if are_levels and np.all(getattr(model, "n_trials", 1) == 1):
+        raise BayesNullError(
+            f"This model predicts {first}, not {second}, which reverses the usual sign of "
+            "every coefficient. Recode the outcome as 0 and 1, with 1 for the event, and refit."
+        )
 
 
 def _check_separation(fit: Any) -> None:
@@ -80,12 +80,18 @@ def _check_separation(fit: Any) -> None:
     if not (is_binary or is_count) or model.exog is None:
         return
     outcome = np.asarray(model.endog)
-    fitted = np.asarray(fit.fittedvalues if hasattr(model, "family") else fit.predict())
+    # The `fittedvalues` of discrete models are on the link scale.
+    fitted = np.asarray(fit.fittedvalues if model_name(fit) in ("GLM", "GEE") else fit.predict())
     at_boundary = (outcome == 0) | (is_binary & (outcome == 1))
     perfect = at_boundary & (np.abs(outcome - fitted) < _PERFECT_FIT * outcome.mean())
     if not perfect.any():
         return
-    if perfect.all() or len(null_space(model.exog[~perfect])) > len(null_space(model.exog)):
+    is_split = is_binary and at_boundary.all() and np.all(np.abs(outcome - fitted) < 0.5)
+    if (
+        is_split
+        or perfect.all()
+        or len(null_space(model.exog[~perfect])) > len(null_space(model.exog))
+    ):
         raise BayesNullError(
             "The fit did not converge to finite coefficients: a predictor separates the outcomes "
             "perfectly, as in a group with no events. Merge or drop that level or predictor."

@@ -7,9 +7,9 @@ import pandas as pd
 
 from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, model_name, null_space
 from bayesnull.adapters.warning import warn
-from bayesnull.effects import effects_table
+from bayesnull.effects import COLUMNS, Effects, effects_table
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing
+from bayesnull.errors.checks import Floats, check_quantity, listing
 
 # In these, the first parameters are the coefficients of `exog`. The rest are variances,
 # dispersions or thresholds.
@@ -29,7 +29,7 @@ _NAMED_PARAMETERS = {
 _NEGLIGIBLE_LOADING = 1e-8
 
 
-def read_fit(fit: Any) -> pd.DataFrame:
+def read_fit(fit: Any) -> pd.DataFrame | Effects:
     """Give one row per coefficient, with the df of the fit's own tests."""
     check_fit(fit)
     name = model_name(fit)
@@ -69,19 +69,28 @@ def refuse_unfitted(source: Any) -> NoReturn:
     )
 
 
-def _read_regression(fit: Any) -> pd.DataFrame:
-    model = fit.model
-    estimate, se = np.asarray(fit.params), np.asarray(fit.bse)
-    count = _coefficient_count(model)
-    terms = list(model.exog_names[:count])
-    aliased = _aliased(model, terms)
-    return effects_table(
-        terms,
-        np.where(aliased, np.nan, estimate[:count]),
-        np.where(aliased, np.nan, se[:count]),
-        inference_df(fit),
-        n_eff=_effective_n(fit),
-    )
+def _read_regression(fit: Any) -> pd.DataFrame | Effects:
+    count = _coefficient_count(fit.model)
+    terms = list(fit.model.exog_names[:count])
+    aliased = _aliased(fit.model, terms)
+    estimate, se = (np.where(aliased, np.nan, _values(x)[:count]) for x in (fit.params, fit.bse))
+    constants = (np.full(count, value) for value in (inference_df(fit), 0.0, _effective_n(fit)))
+    numbers = (estimate, se, *constants)
+    term = pd.Index(terms)
+    table = effects_table(term.array, *numbers)
+    try:
+        for role, values in zip(COLUMNS[1:], numbers, strict=True):
+            check_quantity(role, values)
+    except BayesNullError:
+        # An override may yet replace the bad column, so leave the verdict to the table reader.
+        return table
+    # Reading the arrays back out of the table would take as long as everything else.
+    return Effects(table, term, *numbers)
+
+
+def _values(numbers: Any) -> Floats:
+    # np.asarray looks for array attributes among a Series' labels, which is slow.
+    return numbers.to_numpy() if isinstance(numbers, pd.Series) else numbers
 
 
 def _coefficient_count(model: Any) -> int:

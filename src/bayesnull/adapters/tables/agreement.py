@@ -7,7 +7,7 @@ import numpy as np
 from bayesnull.adapters.tables.degrees import p_clue
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null
-from bayesnull.adapters.tables.rounding import Span, is_unrounded, printed, rounding_error
+from bayesnull.adapters.tables.rounding import Marks, Span, is_unrounded, printed, rounding_error
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, refuse
 
@@ -25,7 +25,7 @@ class Statistic(NamedTuple):
     kind: str
     values: Floats
 
-    def span(self, rows: Floats = ...) -> Span:
+    def span(self, rows: Marks = ...) -> Span:
         """Give the range on the t scale. Nobody prints a statistic without decimals."""
         span = printed(self.values[rows], 0.1)
         return Span(*np.sqrt(span.size())) if self.kind == "wald" else span
@@ -38,7 +38,7 @@ def ratio(estimate: Floats, se: Floats, null: Floats = 0.0) -> Span:
     return printed(estimate, coarsest).minus(null).over(printed(se))
 
 
-def disagrees(statistic: Statistic, estimate: Floats, se: Floats, null: Floats) -> Floats:
+def disagrees(statistic: Statistic, estimate: Floats, se: Floats, null: Floats) -> Marks:
     """Mark the rows whose statistic is not (estimate − null) / SE, up to rounding."""
     estimate, se, null, shown = np.broadcast_arrays(estimate, se, null, statistic.values)
     bad = np.abs((estimate - null) / se - shown) > _CLOSE * (1 + np.abs(shown))
@@ -71,7 +71,7 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
         refuse_exponentiated(draft)
     elif _is_statsmodels_contrast(draft, statistic):
         draft.offer(null=hidden_null(estimate, se, statistic.values))
-    elif not ("se" in draft.given or draft.sheet.is_result):
+    elif "t" in draft.given or not ("se" in draft.given or draft.sheet.is_result):
         refuse(
             bad,
             statistic.values,
@@ -102,7 +102,8 @@ def check_scale_without_statistic(draft: Draft) -> None:
     if sheet.has("p"):
         p = sheet.clues("p")[rows]
         plain, logged = p_clue(ratio(estimate, se), p), p_clue(_log_ratio(estimate, se), p)
-        if logged.allows(np.inf).all() and np.any(plain.df_range(rows).high < 2):
+        df = np.inf if draft.df is None else draft.rows(draft.df)[rows]
+        if logged.allows(df).all() and not plain.allows(df).all():
             refuse_exponentiated(draft)
 
 

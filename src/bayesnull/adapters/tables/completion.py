@@ -5,7 +5,7 @@ import pandas as pd
 
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.terms import find_terms
-from bayesnull.effects import Effects
+from bayesnull.effects import COLUMNS, Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, listing, se_from_t
 
@@ -21,20 +21,24 @@ def complete(draft: Draft) -> Effects:
     return Effects(
         _annotated(draft),
         find_terms(draft.sheet) if draft.term is None else draft.term,
-        *map(draft.rows, (draft.estimate, draft.se, draft.df, draft.null, draft.n_eff)),
+        **{role: draft.rows(getattr(draft, role)) for role in COLUMNS[1:]},
         t=_t_without_units(draft),
     )
 
 
-def derive_units(draft: Draft) -> None:
-    """Get the SE from the estimate and t, or the estimate from the SE and t where asked to."""
+def derive_units(draft: Draft, tested: Floats = None) -> None:
+    """Get the SE from the estimate and t, or the estimate from the SE and t where asked to.
+
+    `tested` is the value that t was computed against, where that need not be the draft's null.
+    """
     if draft.t is None:
         return
+    tested = draft.null_or_zero if tested is None else tested
     if draft.estimate is None:
         if draft.se is not None and draft.given & {"se", "t"}:
-            draft.offer(estimate=draft.null_or_zero + draft.t * draft.se)
+            draft.offer(estimate=tested + draft.t * draft.se)
     elif draft.se is None or ("t" in draft.given and "se" not in draft.given):
-        effect, t = draft.rows(draft.effect), draft.rows(draft.t)
+        effect, t = draft.rows(draft.estimate - tested), draft.rows(draft.t)
         if not draft.needs_units:
             effect = np.where((effect == 0) | (t == 0), np.nan, effect)
             t = np.where(np.isnan(effect), np.nan, t)

@@ -9,7 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtr
 
-from bayesnull.adapters.tables.rounding import Span, around, printed, rounding_error
+from bayesnull.adapters.tables.rounding import (
+    Marks,
+    Span,
+    around,
+    is_unrounded,
+    printed,
+    rounding_error,
+)
 from bayesnull.errors.checks import Floats
 
 _LEAST, _MOST = 0.5, 1e7
@@ -25,7 +32,7 @@ class Clue(NamedTuple):
     point: Span
     tail: Span
 
-    def allows(self, df: Floats) -> Floats:
+    def allows(self, df: Floats) -> Marks:
         """Mark the rows that agree with `df`."""
         return Span(_tail(df, self.point.high), _tail(df, self.point.low)).meets(self.tail)
 
@@ -41,6 +48,9 @@ def p_clue(t: Span, p: Floats) -> Clue:
     """Say what two-sided p-values imply."""
     # A printed 0 is anything below .005, and tiny values underflow.
     span = around(p, rounding_error(p, 0.01) + 1e-300)
+    # Beside an unrounded p, a short t such as 2.5 is exact.
+    middle = (t.low + t.high) / 2
+    t = Span(*np.where(is_unrounded(p) & (t.high - t.low > 1e-7), around(middle, 1e-11), t))
     return Clue(t.size(), Span(span.low / 2, span.high / 2))
 
 
@@ -68,7 +78,7 @@ def recover_df(clues: list[Clue]) -> Floats | None:
 def _solution(clues: list[Clue], lone: bool = False) -> Floats | None:
     # Most tables have one df, which a few rows can find and the rest need only confirm.
     ranges = _ranges(clues, slice(_SAMPLE))
-    shared = _shared_df(ranges, clues[0].point.low[:_SAMPLE], lone)
+    shared = _shared_df(ranges, clues[0].point.low[:_SAMPLE], len(clues), lone)
     if shared is not None and all(clue.allows(shared).all() for clue in clues):
         return shared
     if len(clues[0].point.low) > _SAMPLE:
@@ -83,15 +93,19 @@ def _ranges(clues: list[Clue], rows: slice) -> Span:
     return Span(np.max(least, axis=0), np.min(greatest, axis=0))
 
 
-def _shared_df(ranges: Span, points: Floats, lone: bool) -> Floats | None:
+def _shared_df(ranges: Span, points: Floats, clues: int, lone: bool) -> Floats | None:
     common = Span(ranges.low.max(initial=0), ranges.high.min(initial=np.inf))
-    witnesses = np.unique(points[ranges.high < ranges.low + _NARROW].round(6)).size
-    df = _pinned(common, whole_only=witnesses < 2)
+
+    def witnesses(width: float) -> int:
+        return clues * np.unique(points[ranges.high < ranges.low + width].round(6)).size
+
+    df = _pinned(common, whole_only=lone or witnesses(_NARROW) < 2)
     if not np.isnan(df):
         return df[()]
     # Rounded figures still fix a df when they leave room for just one whole number.
     whole = np.ceil(common.low)
-    return whole if not lone and whole > 0 and whole == np.floor(common.high) < np.inf else None
+    is_only_one = 0 < whole == np.floor(common.high) < np.inf
+    return whole if is_only_one and not lone and witnesses(_MOST) > 1 else None
 
 
 def _pinned(ranges: Span, whole_only: bool) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.adapters.tables.sheet import Sheet, described
-from bayesnull.adapters.tables.terms import find_terms
+from bayesnull.adapters.tables.terms import as_index, find_terms
 from bayesnull.effects import find_column
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, aligned, as_numbers, check_quantity
@@ -44,7 +44,8 @@ class Draft:
         for role in ("estimate", "se", "df", "null", "n_eff"):
             if role in sheet.headings:
                 draft.take(role)
-        draft._forget_blank_units()
+        if sheet.is_result and any(map(sheet.has, ("t", "z", "statistic"))):
+            draft._forget_blank_units()
         return draft
 
     @property
@@ -98,9 +99,9 @@ class Draft:
         if self._names_a_column(value):
             if len(self.index) == 1 and isinstance(value, str) and not self._has_label(value):
                 return pd.Index([value])
-            return pd.Index(find_column(self.sheet.frame, value, "term"))
+            return as_index(find_column(self.sheet.frame, value, "term"))
         values = aligned(value, self.index, "term") if isinstance(value, pd.Series) else value
-        terms = pd.Index(values if pd.api.types.is_list_like(values) else [values])
+        terms: pd.Index = pd.Index(values if pd.api.types.is_list_like(values) else [values])
         self._check_length("term", terms)
         return terms
 
@@ -109,7 +110,7 @@ class Draft:
 
     def _names_a_column(self, value: Any) -> bool:
         if isinstance(value, tuple):
-            return all(isinstance(part, str) for part in value) and value in self.sheet.labels
+            return value in self.sheet.labels
         return isinstance(value, str)
 
     def _aligned(self, value: Any, role: str) -> Any:
@@ -130,8 +131,7 @@ class Draft:
 
     def _forget_blank_units(self) -> None:
         """Pass over the empty columns left by a standardized prior that needed only t."""
-        if self.sheet.is_result and len(self.index) and self.sheet.has("t"):
-            for role in {"estimate", "se"} - self.given:
-                values = getattr(self, role)
-                if values is not None and np.isnan(values).all():
-                    setattr(self, role, None)
+        for role in {"estimate", "se"}.intersection(self.sheet.headings) - self.given:
+            if len(self.index) and np.isnan(getattr(self, role)).all():
+                setattr(self, role, None)
+                self.sheet.ignore(role)

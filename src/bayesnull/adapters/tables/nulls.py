@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesnull.adapters.tables.rounding import Marks
 from bayesnull.errors.checks import Floats
 
 
@@ -15,7 +16,7 @@ def hidden_null(estimate: Floats, se: Floats, t: Floats, precision: float = 1e-1
     return np.where(np.isfinite(rounded), rounded, 0.0)
 
 
-def is_typed_value(estimate: Floats, se: Floats, t: Floats) -> Floats:
+def is_typed_value(estimate: Floats, se: Floats, t: Floats) -> Marks:
     """Mark where the hidden null is a short decimal, which a wrong SE would not produce."""
     fine, coarse = (hidden_null(estimate, se, t, precision) for precision in (1e-8, 1e-4))
     return np.isclose(fine, coarse, rtol=1e-14, atol=0)

@@ -1,10 +1,13 @@
 """How far printed numbers may lie from the values behind them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesnull.errors.checks import Floats
+
+Marks: TypeAlias = NDArray[np.bool_] | Any
 
 # Covers arithmetic in the source and a trip through 15-digit text.
 NOISE = 1e-11
@@ -17,7 +20,7 @@ class Span(NamedTuple):
     low: Floats
     high: Floats
 
-    def meets(self, other: "Span") -> Floats:
+    def meets(self, other: "Span") -> Marks:
         """Mark where the two overlap. A missing number contradicts nothing."""
         return ~((self.low > other.high) | (self.high < other.low))
 
@@ -69,6 +72,6 @@ def rounding_error(values: Floats, coarsest: Floats = 1.0) -> Floats:
         return np.minimum(unit, cap) / 2 + NOISE * np.where(np.isinf(size), 0, size)
 
 
-def is_unrounded(values: Floats) -> Floats:
+def is_unrounded(values: Floats) -> Marks:
     """Mark values that show too many digits to have been rounded for print."""
     return rounding_error(values) < 1e-7 * np.abs(values)

@@ -17,7 +17,7 @@ class Sheet:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
-        self.labels = frame.columns.tolist()
+        self.labels: list[Any] = frame.columns.tolist()
         self.headings = [_heading(label) for label in self.labels]
         self._positions: dict[str, list[int]] = {}
         for position, heading in enumerate(self.headings):
@@ -31,18 +31,27 @@ class Sheet:
                 return sorted(set(found))
         return []
 
+    def ignore(self, heading: str) -> None:
+        """Stop finding the column with exactly this heading."""
+        self._positions[key(heading)].remove(self.headings.index(heading))
+
     def has(self, *names: str) -> bool:
         """Tell whether all these roles or headings are present."""
         return all(self.positions(name) for name in names)
 
     def at(self, position: int) -> pd.Series:
-        """Get a column by position, named by its heading."""
+        """Get a column by position."""
         # Indexing by label is several times faster than iloc.
         column = self.frame[self.labels[position]]
         return column if isinstance(column, pd.Series) else self.frame.iloc[:, position]
 
     def column(self, name: str) -> pd.Series | None:
-        """Get the column for a role or heading. One spelled exactly as `name` wins."""
+        """Get the column for a role or heading, or None."""
+        position = self.position(name)
+        return None if position is None else self.at(position)
+
+    def position(self, name: str) -> int | None:
+        """Choose the column for a role or heading. One spelled exactly as `name` wins."""
         found = self.positions(name)
         found = [at for at in found if self.headings[at] == name] or found
         if len(found) > 1 and name in _OVERRIDABLE:
@@ -50,12 +59,17 @@ class Sheet:
                 f"Several columns could be the {name}: {listing(self.labels[at] for at in found)}. "
                 f"Choose one with {name}=, or drop the others."
             )
-        return self.at(found[0]) if found else None
+        return found[0] if found else None
 
     def numbers(self, name: str) -> Floats:
         """Read a column that results depend on, refusing text. None if it is absent."""
-        column = self.column(name)
-        return None if column is None else as_numbers(column, described(column))
+        position = self.position(name)
+        return None if position is None else self.numbers_at(position)
+
+    def numbers_at(self, position: int) -> Floats:
+        """Read the column at a position, refusing text."""
+        column = self.at(position)
+        return as_numbers(column, described(column))
 
     def clues(self, name: str) -> Floats:
         """Read a column that only confirms others. Cells such as "< .001" are unknown."""

@@ -1,5 +1,8 @@
 """Name the rows of a table."""
 
+from functools import reduce
+from typing import Any
+
 import pandas as pd
 
 from bayesnull.adapters.tables.sheet import Sheet, as_text
@@ -10,7 +13,7 @@ def find_terms(sheet: Sheet) -> pd.Index:
     index = sheet.frame.index
     named = sheet.column("term")
     if named is not None and named.name == "term":
-        terms = pd.Index(named)
+        terms = as_index(named)
         # marginaleffects repeats a factor's name for each of its contrasts.
         if sheet.has("contrast") and terms.has_duplicates:
             return prefixed(as_text(named), sheet.text("contrast")).where(terms.notna())
@@ -19,13 +22,13 @@ def find_terms(sheet: Sheet) -> pd.Index:
         named = _row_headings(sheet)
     if named is None:
         return index
-    return pd.Index(as_text(named).where(named.notna()) if named.dtype.kind == "O" else named)
+    return as_index(as_text(named).where(named.notna()) if named.dtype.kind == "O" else named)
 
 
 def prefixed(prefix: pd.Series, names: pd.Series) -> pd.Index:
     """Write "prefix: name", or whichever of the two is filled."""
     left, right = pd.Index(prefix), pd.Index(names)
-    return pd.Index((left + ": " + right).where((left != "") & (right != ""), left + right))
+    return as_index((left + ": " + right).where((left != "") & (right != ""), left + right))
 
 
 def differences(sheet: Sheet) -> pd.Series:
@@ -37,7 +40,18 @@ def differences(sheet: Sheet) -> pd.Series:
 def joined(index: pd.MultiIndex) -> pd.Index:
     """Write each label of a MultiIndex as one name."""
     levels = [index.get_level_values(level).astype(str) for level in range(index.nlevels)]
-    return pd.Index(levels[0].str.cat([level.to_numpy() for level in levels[1:]], sep=": "))
+    return as_index(reduce(lambda names, level: names + ": " + level, levels))
+
+
+def as_index(names: Any) -> pd.Index:
+    """Hold names as an index."""
+    index: pd.Index = pd.Index(names)
+    return index
+
+
+def term_text(sheet: Sheet) -> pd.Index:
+    """Give every row's name as text, whatever its type."""
+    return as_index(find_terms(sheet).to_flat_index().map(str)).astype(object)
 
 
 def _row_headings(sheet: Sheet) -> pd.Series | None:

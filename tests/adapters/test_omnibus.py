@@ -1,0 +1,57 @@
+import numpy as np
+import pingouin as pg
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose, assert_array_equal
+from statsmodels.stats.anova import AnovaRM, anova_lm
+
+import bayesnull as bn
+from adapters.samples import DATA, r_table, with_results
+from bayesnull.adapters import read_effects
+
+MIXED = pg.read_dataset("mixed_anova")
+WITHIN = {"dv": "Scores", "within": "Time", "subject": "Subject"}
+FIT = smf.ols("y ~ arm", DATA).fit()
+ONE_DF = {
+    "anova_lm": lambda: anova_lm(FIT),
+    "rounded": lambda: anova_lm(FIT).round(6),
+    "nested": lambda: anova_lm(smf.ols("y ~ 1", DATA).fit(), FIT),
+    "f_test": lambda: FIT.f_test([0, 1]),
+    "pg.anova": lambda: pg.anova(DATA, "y", "arm"),
+    "detailed": lambda: pg.anova(DATA, "y", "arm", detailed=True),
+}
+OTHERS = {
+    "AnovaRM": lambda: AnovaRM(MIXED, "Scores", "Subject", ["Time"]).fit(),
+    "wald_test": lambda: FIT.wald_test(np.eye(2), use_f=False, scalar=True),
+    "rm_anova": lambda: pg.rm_anova(MIXED, **WITHIN),
+    "mixed_anova": lambda: pg.mixed_anova(MIXED, between="Group", **WITHIN),
+    "welch_anova": lambda: pg.welch_anova(DATA, "y", "group"),
+    "ancova": lambda: pg.ancova(DATA, "y", "group", "x"),
+    "broom": lambda: r_table("broom_aov"),
+    "lmerTest": lambda: r_table("lmertest_anova"),
+}
+
+
+@pytest.mark.parametrize("name", ONE_DF | OTHERS)
+def test_refusal_shows_the_contrast_call(name):
+    with pytest.raises(bn.BayesNullError, match=r"bayesnull\.contrast\(.*estimate="):
+        read_effects((ONE_DF | OTHERS)[name](), needs_units=False)
+
+
+@pytest.mark.parametrize("name", ONE_DF)
+def test_one_df_with_an_estimate_is_the_t_test(name):
+    effects = read_effects(ONE_DF[name](), estimate=FIT.params.iloc[1])
+    tested = ~np.isnan(effects.se)
+    assert_allclose(effects.se[tested], [FIT.bse.iloc[1]], rtol=1e-5)
+    assert effects.df[tested].tolist() == [118]
+    again = read_effects(with_results(effects))
+    assert_array_equal([again.se, again.df], [effects.se, effects.df])
+
+
+def test_estimates_go_only_to_rows_with_one_df():
+    table = pg.mixed_anova(MIXED, between="Group", **WITHIN)
+    assert_array_equal(bn.tidy(table, estimate=[0.35, None, None])["df"], [58, np.nan, np.nan])
+    with pytest.raises(bn.BayesNullError, match="numerator df is 1, but is 2 in row 1"):
+        bn.tidy(table, estimate=[0.35, 0.5, None])
+    with pytest.raises(bn.BayesNullError, match="one value per row"):
+        bn.tidy(table, estimate=0.35)
