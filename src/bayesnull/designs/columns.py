@@ -1,0 +1,77 @@
+"""Read the columns of long data that a call names."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.designs.labels import Labels, Mask, read_labels
+from bayesnull.effects import find_column
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, as_numbers, refuse
+
+Names: TypeAlias = Hashable | Sequence[Hashable] | None
+
+
+def as_list(names: Any) -> list[Any]:
+    """Read nothing, one name or several as a list."""
+    if names is None:
+        return []
+    return list(names) if pd.api.types.is_list_like(names) else [names]
+
+
+def find_columns(data: object, **arguments: Sequence[Hashable]) -> dict[str, list[pd.Series]]:
+    """Get each argument's columns, refusing a column that is given two roles."""
+    if not isinstance(data, pd.DataFrame):
+        raise BayesNullError(
+            f"The data must be a pandas DataFrame in long form, not {type(data).__name__}. "
+            "Put one observation in each row."
+        )
+    roles: dict[Hashable, str] = {}
+    found: dict[str, list[pd.Series]] = {argument: [] for argument in arguments}
+    for argument, names in arguments.items():
+        for name in names:
+            if not isinstance(name, Hashable):
+                raise BayesNullError(
+                    f"{argument}= takes the name of one column, not a {type(name).__name__}. "
+                    "Add the values to the frame with .assign(), and give their name."
+                )
+            column = find_column(data, name, argument)
+            if column.name in roles:
+                raise BayesNullError(
+                    f"{column.name!r} is given as {roles[column.name]}= and again as "
+                    f"{argument}=. Give each column one role."
+                )
+            roles[column.name] = argument
+            found[argument].append(column)
+    return found
+
+
+def read_outcome(column: pd.Series) -> Floats:
+    """Read a measurement as floats, with True as 1 and False as 0."""
+    name = f"Column {column.name!r}"
+    values = as_numbers(column, name, booleans=True)
+    fix = "Correct those cells or leave them empty."
+    refuse(np.isinf(values), values, f"{name} must be finite", fix, column.index)
+    return values
+
+
+def read_subjects(column: pd.Series, measured: Mask) -> Labels:
+    """Code subject IDs, refusing a measurement that belongs to nobody."""
+    subjects = read_labels(column)
+    refuse(
+        measured & (subjects.codes < 0),
+        "empty",
+        f"Column {column.name!r} must name the subject of every measurement",
+        "Fill in the IDs (.ffill() copies them down), or drop those rows.",
+        column.index,
+    )
+    return subjects
+
+
+def read_factors(
+    columns: Iterable[pd.Series], measured: Mask, named: Mapping[Hashable, Iterable[object]]
+) -> list[Labels]:
+    """Code factors by the levels that have a measurement."""
+    return [read_labels(column, named.get(column.name, ())).seen_in(measured) for column in columns]

@@ -1,0 +1,122 @@
+"""Multiply the weights of single factors into contrasts on the cells of a design."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.designs.families import FactorWeights
+from bayesnull.designs.labels import Labels, spelling
+from bayesnull.designs.limits import check_contrast_count, count_cells
+from bayesnull.designs.tables import join_notes
+from bayesnull.designs.weights import Request
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats
+
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Contrasts:
+    """The rows that one request asks for, repeated at each level of the `by=` factors."""
+
+    terms: list[str]
+    notes: list[str]
+    weights: dict[Hashable, Floats]
+    """For each factor, a row per contrast and a column per level."""
+
+    def on_cells(self, factors: Sequence[Labels]) -> Floats:
+        """Give the weights on the crossing of some factors, the last varying fastest."""
+        cells = np.ones((len(self.terms), 1))
+        for factor in factors:
+            cells = cells[:, :, None] * self.weights[factor.name][:, None, :]
+            cells = cells.reshape(len(self.terms), -1)
+        return cells
+
+    def compares_means(self, factors: Sequence[Labels]) -> Floats:
+        """Mark the rows that take only averages, or differences of averages, of these factors.
+
+        Only then is estimate / SD a Cohen's d: any other scale would rescale a standardized prior.
+        """
+        plain = np.ones(len(self.terms), dtype=bool)
+        for factor in factors:
+            weights = self.weights[factor.name]
+            plus, minus = (np.maximum(sign * weights, 0).sum(axis=1) for sign in (1, -1))
+            plain &= np.isclose(plus, 1) & (np.isclose(minus, 1) | (minus == 0))
+        return plain
+
+
+def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[Labels]) -> Contrasts:
+    """Cross the request's rules. Factors that it leaves out are averaged with equal weights."""
+    cells = count_cells(factors)
+    known = {factor.name: factor for factor in factors}
+    asked = {name: rule._rows(known[name]) for name, rule in request.rules.items()}
+    for factor in by:
+        if factor.name in asked:
+            raise BayesNullError(
+                f"{factor.name!r} is in both weights and by=. Weight its levels, or test at "
+                "each of them, but not both."
+            )
+    repeats = math.prod(len(factor.levels) for factor in by)
+    sizes = [len(rows.names) for rows in asked.values()]
+    check_contrast_count(repeats * math.prod(sizes), cells)
+    varied = {factor.name: np.eye(len(factor.levels)) for factor in by}
+    varied |= {name: rows.weights for name, rows in asked.items()}
+    picks = np.indices([len(rows) for rows in varied.values()]).reshape(len(varied), -1)
+    weights = {
+        name: np.full((picks.shape[1], len(factor.levels)), 1 / len(factor.levels))
+        for name, factor in known.items()
+    }
+    weights |= {name: rows[pick] for (name, rows), pick in zip(varied.items(), picks, strict=True)}
+    parts = list(asked.values())
+    terms = _terms(request.name, parts)
+    notes = join_notes(*(part.note for part in parts), _unbalanced_note(parts)).tolist()
+    return Contrasts(terms * repeats, notes * repeats, weights)
+
+
+def level_grid(by: Sequence[Labels]) -> pd.DataFrame:
+    """List the combinations of the `by=` factors in the order that `build_contrasts` uses."""
+    grid = pd.DataFrame(index=pd.RangeIndex(1))
+    for factor in by:
+        grid = grid.merge(pd.DataFrame({factor.name: factor.levels}), how="cross")
+    return grid
+
+
+def side_by_side(requests: Sequence[Sequence[Any]], repeats: int) -> list[Any]:
+    """Join each field of several requests, keeping the rows of each `by=` level together."""
+    fields = []
+    for parts in zip(*requests, strict=True):
+        runs = [np.reshape(part, (repeats, -1, *np.shape(part)[1:])) for part in parts]
+        fields.append(np.concatenate(np.hstack(runs)))
+    return fields
+
+
+def _terms(name: str | None, parts: Sequence[FactorWeights]) -> list[str]:
+    labelled = [zip(part.names, np.count_nonzero(part.weights, 1), strict=True) for part in parts]
+    terms = [_term(pieces) for pieces in product(*labelled)]
+    if name is None:
+        return terms
+    return [name] if len(terms) == 1 else [f"{name}: {term}" for term in terms]
+
+
+def _term(pieces: Sequence[tuple[str, int]]) -> str:
+    """Name a product of weights, each given with the number of levels that it involves."""
+    compared = [spelling(text) for text, levels in pieces if levels > 1]
+    held = ", ".join(text for text, levels in pieces if levels == 1)
+    if len(compared) > 1:
+        compared = [f"({text})" for text in compared]
+    return " at ".join(filter(None, [" x ".join(compared), held]))
+
+
+def _unbalanced_note(parts: Sequence[FactorWeights]) -> Floats:
+    """Flag the rows that test a level rather than a difference, as a mistyped weight would."""
+    balanced = [
+        np.abs(part.weights.sum(axis=1)) <= _ROUNDING * np.abs(part.weights).sum(axis=1)
+        for part in parts
+    ]
+    is_difference = np.any(np.meshgrid(*balanced, indexing="ij"), axis=0).ravel()
+    return np.where(is_difference, "", "the weights do not sum to zero")

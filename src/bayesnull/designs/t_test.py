@@ -1,0 +1,94 @@
+"""One-sample, paired and independent t-tests on long data."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.designs.columns import (
+    Names,
+    as_list,
+    find_columns,
+    read_outcome,
+    read_subjects,
+)
+from bayesnull.designs.groups import split_by
+from bayesnull.designs.labels import Labels, read_labels, spelling
+from bayesnull.designs.scores import EqualVariance, check_equal_var, error_terms, weighted_tests
+from bayesnull.designs.subjects import measured_rows, require_subject, subject_means
+from bayesnull.designs.tables import refuse_failures, with_keys
+from bayesnull.effects import effects_table
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import as_number, listing
+
+_MEAN = np.array([[1.0]])
+_DIFFERENCE = np.array([[1.0, -1.0]])
+
+
+def ttest_table(
+    data: pd.DataFrame,
+    dv: Hashable,
+    *,
+    between: Names,
+    within: Names,
+    subject: Hashable | None,
+    levels: Sequence[object] | None,
+    null: float,
+    equal_var: EqualVariance,
+    by: Names,
+) -> pd.DataFrame:
+    """Give the effects table of a t-test, with one row for each `by=` group."""
+    check_equal_var(equal_var)
+    null = as_number(null, "null")
+    columns = find_columns(
+        data,
+        dv=[dv],
+        between=as_list(between),
+        within=as_list(within),
+        subject=[] if subject is None else [subject],
+        by=as_list(by),
+    )
+    require_subject(columns["within"], columns["subject"])
+    paired, independent = bool(columns["within"]), bool(columns["between"])
+    values = read_outcome(columns["dv"][0])
+    measured = measured_rows(values, dv)
+    subjects = read_subjects(columns["subject"][0], measured) if columns["subject"] else None
+    groups = split_by(columns["by"], len(data))
+    factor = _read_factor(columns["between"] + columns["within"], levels)
+    rows, pair, term = np.ones(len(data), dtype=bool), [], spelling(dv)
+    if factor is not None:
+        pair = [factor.only(factor.locate(as_list(levels)))]
+        term = " - ".join(map(spelling, as_list(levels)))
+        if independent:
+            # Other groups are outside the test, so their subjects do not count as dropped.
+            rows = (pair[0].codes >= 0) | (factor.codes < 0)
+    means = subject_means(
+        values, subjects, pair if independent else [], pair if paired else [], groups, rows
+    )
+    tests = weighted_tests(
+        means, _DIFFERENCE if paired else _MEAN, _DIFFERENCE if independent else _MEAN, equal_var
+    )
+    error_term = error_terms(tests.pop("welch"), paired, independent)
+    note = tests.pop("note")
+    table = effects_table(term, null=null, **tests, error_term=error_term, note=note)
+    refuse_failures(table, grouped=bool(columns["by"]))
+    return with_keys(table, groups.keys)
+
+
+def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> Labels | None:
+    if len(columns) > 1:
+        raise BayesNullError(
+            "A t-test has one factor, in between= or within=. For several, use bn.contrast; "
+            "for a separate test at each level of a factor, use by=."
+        )
+    if not columns:
+        if levels is not None:
+            raise BayesNullError("levels= needs their column. Name it in between= or within=.")
+        return None
+    factor = read_labels(columns[0], as_list(levels))
+    if len(as_list(levels)) != 2 or isinstance(levels, set | frozenset):
+        raise BayesNullError(
+            f"levels=(a, b) must name two levels of {factor.name!r}, in order, to test a - b. "
+            f"Choose from {listing(factor.levels)}."
+        )
+    return factor

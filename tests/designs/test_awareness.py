@@ -1,0 +1,187 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import bayesnull as bn
+
+RATED = {"confidence": "rating", "guess": "guess", "subject": "id"}
+SCORED = RATED | {"correct": "right"}
+CHOICES = RATED | {"stimulus": "shown", "response": "answer"}
+GRAMMAR = Path(__file__).parents[3] / "shared" / "data" / "data_Paulewicz_unpub1.csv"
+
+
+def ideal_observers(subjects=12, trials=80, d=1.2, criterion=0.2, seed=0):
+    """Simulate subjects whose answer and confidence rest on the same evidence."""
+    rng = np.random.default_rng(seed)
+    right_side = rng.random(subjects * trials) < 0.5
+    evidence = rng.normal(d * (right_side - 0.5)) - criterion
+    return pd.DataFrame(
+        {
+            "shown": np.where(right_side, "right", "left"),
+            "answer": np.where(evidence > 0, "right", "left"),
+            "rating": np.array(["guess", "some", "sure"])[np.digitize(abs(evidence), [0.5, 1.2])],
+            "right": (evidence > 0) == right_side,
+            "id": np.repeat(np.arange(subjects), trials),
+        }
+    )
+
+
+@pytest.fixture
+def trials():
+    return ideal_observers()
+
+
+def by_hand(one):
+    sure, right = one["rating"] != "guess", one["right"]
+    yes = (one["answer"] == "right").groupby(one["shown"]).mean()
+    return {
+        "accuracy": right.mean(),
+        "guessing": right[~sure].mean(),
+        "confident": right[sure].mean(),
+        "proportion_confident": sure.mean(),
+        "slope": stats.linregress(sure.astype(float), right.astype(float)).slope,
+        "type1_d": stats.norm.ppf(yes["right"]) - stats.norm.ppf(yes["left"]),
+        "type2_d": stats.norm.ppf(sure[right].mean()) - stats.norm.ppf(sure[~right].mean()),
+    }
+
+
+def test_measures_tests_and_rules_match_a_calculation_by_hand(trials):
+    each = pd.DataFrame([by_hand(one) for _, one in trials.groupby("id")])
+    assert_allclose(bn.awareness_measures(trials, **CHOICES)[each.columns], each, atol=1e-12)
+    table = bn.awareness(trials, **CHOICES).set_index("term")
+    assert table["null"].to_dict() == {
+        "accuracy": 0.5, "guessing": 0.5, "slope": 0, "type2_d": 0, "meta_d": 0,
+    }  # fmt: skip
+    mean = each.mean()
+    each["meta_d"] = bn.awareness_measures(trials, **CHOICES)["meta_d"]
+    maxima = {
+        "guessing": mean["confident"] - 0.5,
+        "slope": (mean["accuracy"] - 0.5) / mean["proportion_confident"],
+        "type2_d": mean["type1_d"],
+        "meta_d": mean["type1_d"],
+    }
+    for term, maximum in maxima.items():
+        effect = each[term].mean() - table["null"][term]
+        expected = bn.bayes_factor(effect, each[term].sem(), 11, prior=bn.Uniform(0, maximum))
+        assert table["log_bf10"][term] == pytest.approx(expected.log_bf10)
+
+
+def test_an_ideal_observers_meta_d_is_its_d():
+    each = bn.awareness_measures(ideal_observers(10, 10_000, d=1.5, criterion=0.4), **CHOICES)
+    assert_allclose(each[["type1_d", "meta_d"]].mean(), 1.5, atol=0.04)
+
+
+def test_h1_for_guessing_ignores_the_guesses(trials):
+    flipped = trials.assign(right=trials["right"] ^ (trials["rating"] == "guess"))
+    before, after = (bn.awareness(data, **SCORED).iloc[1] for data in (trials, flipped))
+    assert after["estimate"] == pytest.approx(1 - before["estimate"])
+    assert after["prior"] == before["prior"]
+
+
+def test_accuracy_needs_a_prior_and_any_rule_can_be_replaced(trials):
+    default = bn.awareness(trials, **SCORED)
+    assert default["bf10"].isna().tolist() == [True, False, False, False]
+    assert "prior={'accuracy'" in default["note"][0]
+    priors = {"accuracy": bn.HalfNormal(0.1), "slope": bn.HalfNormal(0.2)}
+    table = bn.awareness(trials, prior=priors, **SCORED)
+    assert table["prior"].tolist()[::2] == ["H(0, 0.1)", "H(0, 0.2)"]
+    assert table["note"].tolist()[::2] == ["", ""]
+    assert_allclose(table["bf10"][1::2], default["bf10"][1::2])
+
+
+def test_a_maximum_that_is_not_positive_gives_no_bayes_factor(trials):
+    wrong = ideal_observers(d=-1)
+    alone = bn.awareness(wrong, **CHOICES)
+    assert alone["bf10"].isna().all()
+    assert alone["note"][1:].str.contains("not positive").all()
+    both = pd.concat([trials.assign(task="learned"), wrong.assign(task="reversed")])
+    table = bn.awareness(both, by="task", **CHOICES)
+    assert table["task"].tolist() == ["learned"] * 5 + ["reversed"] * 5
+    expected = pd.concat([bn.awareness(trials, **CHOICES), alone])
+    assert_allclose(table[["estimate", "se", "bf10"]], expected[["estimate", "se", "bf10"]], 1e-5)
+
+
+def test_the_slopes_maximum_cannot_pass_perfect_accuracy(trials):
+    rarely_sure = bn.awareness(ideal_observers(d=1.5), **SCORED | {"guess": ["guess", "some"]})
+    assert rarely_sure["prior"][2] == "U[0, 0.5]"
+
+
+def test_subjects_who_lack_a_cell_are_counted(trials):
+    trials.loc[trials["id"] == 0, "rating"] = "sure"
+    trials.loc[trials["id"] == 1, "rating"] = "guess"
+    trials["answer"] = trials["answer"].mask(trials["id"] == 2, trials["shown"])
+    trials["answer"] = trials["answer"].mask(trials["id"] == 3)
+    table = bn.awareness(trials, **CHOICES)
+    assert table["n_dropped"].tolist() == [1, 2, 3, 4, 4]
+    assert (table["n"] + table["n_dropped"] == 12).all()
+
+
+def test_extreme_rates_move_by_half_a_trial():
+    one = pd.DataFrame({"right": [1, 1, 1, 1, 0, 0], "rating": ["sure"] * 5 + ["guess"], "id": 1})
+    each = bn.awareness_measures(one, **SCORED)
+    assert each["type2_d"][0] == pytest.approx(stats.norm.ppf(3.5 / 4))
+    assert "half a trial for 1 of" in bn.awareness(one, **SCORED)["note"][3]
+
+
+@pytest.mark.parametrize(("chance", "d"), [(0.5, 2**0.5), (1 / 3, 1), (0.25, 1)])
+def test_type_1_d_from_accuracy_alone(chance, d):
+    evidence = np.random.default_rng(0).normal(size=(100_000, round(1 / chance)))
+    right = evidence[:, 0] + 1 > evidence[:, 1:].max(axis=1)
+    data = pd.DataFrame({"right": right, "rating": 1, "id": 1})
+    each = bn.awareness_measures(data, **SCORED | {"guess": 1, "chance": chance})
+    assert each["type1_d"][0] == pytest.approx(d, abs=0.02)
+
+
+def test_trials_without_a_response_or_rating_are_not_errors_or_confident(trials):
+    gaps = trials.index % 7 == 0
+    expected = bn.awareness(trials[~gaps], **CHOICES)
+    unanswered = trials.assign(answer=trials["answer"].mask(gaps), right=trials["right"] & ~gaps)
+    pd.testing.assert_frame_equal(bn.awareness(unanswered, correct="right", **CHOICES), expected)
+    numbers = trials["rating"].map({"guess": "50", "some": "75", "sure": "100"})
+    for rating, guess in [(trials["rating"], "guess"), (numbers, 50), (numbers, range(50, 56))]:
+        unrated = trials.assign(rating=rating.mask(gaps, "NA"))
+        pd.testing.assert_frame_equal(bn.awareness(unrated, **CHOICES | {"guess": guess}), expected)
+
+
+def test_untidy_data(trials, same_when_untidy):
+    options = CHOICES | {"correct": "right", "robustness": False}
+    same_when_untidy(lambda data: bn.awareness(data, **options), trials)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (RATED, "correct="),
+        (SCORED | {"stimulus": "shown"}, "both stimulus= and response="),
+        (SCORED | {"guess": "gues"}, "must name ratings"),
+        (SCORED | {"guess": ["guess", "som"]}, "must name ratings"),
+        (SCORED | {"guess": 1}, "guess= is a number"),
+        (SCORED | {"chance": 50}, "between 0 and 1"),
+        (SCORED | {"prior": bn.HalfNormal(0.1)}, "which it is for"),
+        (SCORED | {"prior": {"slop": bn.HalfNormal(0.1)}}, "slope"),
+        (SCORED | {"correct": "code"}, "1 or True"),
+        (CHOICES | {"response": "code"}, "Code both alike"),
+        (CHOICES | {"correct": "wrong"}, "just where"),
+    ],
+)
+def test_bad_input(trials, arguments, message):
+    with pytest.raises(bn.BayesNullError, match=message):
+        bn.awareness(trials.assign(code=trials["right"] + 1, wrong=~trials["right"]), **arguments)
+
+
+@pytest.mark.skipif(not GRAMMAR.exists(), reason="the Confidence Database file is not distributed")
+def test_artificial_grammar_learning_data():
+    table = bn.awareness(
+        pd.read_csv(GRAMMAR),
+        stimulus="Stimulus",
+        response="Response",
+        confidence="Confidence",
+        guess=1,
+        subject="Subj_idx",
+    ).set_index("term")
+    found = table.loc[["slope", "guessing"], ["estimate", "se", "n", "n_dropped"]]
+    assert_allclose(found, [[0.12387, 0.03532, 50, 3], [0.54533, 0.03273, 50, 3]], atol=5e-6)
