@@ -106,11 +106,12 @@ def _integrated(data: Likelihood, prior: Form, count: int) -> Floats:
         values += prior.family.log_kernel(offset, *(pick(shape, rows) for shape in prior.shape))
         return values
 
-    area = integrate(log_integrand, *_landmarks(data, prior, count), prior.lower, prior.upper)
+    anchors, widths, one_scale = _landmarks(data, prior, count)
+    area = integrate(log_integrand, anchors, widths, prior.lower, prior.upper, one_scale)
     return area + np.log(per_scale) - prior.log_mass
 
 
-def _landmarks(data: Likelihood, prior: Form, count: int) -> tuple[Floats, Floats]:
+def _landmarks(data: Likelihood, prior: Form, count: int) -> tuple[Floats, Floats, Any]:
     """Say where the integrand may peak: at the data, at the prior's centre, or at one blend."""
     lower, upper = prior.lower, prior.upper
     (peak, width), (centre, spread) = data.bulk(), prior.bulk()
@@ -134,4 +135,4 @@ def _landmarks(data: Likelihood, prior: Form, count: int) -> tuple[Floats, Float
     anchors[1], widths[1] = np.where(overlap, start, centre), np.where(overlap, reach, 3 * spread)
     for at, (place, size) in enumerate(lesser, start=2):
         anchors[at], widths[at] = np.clip(place, lower, upper), 3 * size
-    return anchors, widths
+    return anchors, widths, overlap & (wider < 30 * narrower)

@@ -42,17 +42,24 @@ _NODES, _WEIGHTS = _lobatto()
 
 
 def integrate(
-    log_f: LogIntegrand, anchors: Floats, widths: Floats, lower: Floats, upper: Floats
+    log_f: LogIntegrand,
+    anchors: Floats,
+    widths: Floats,
+    lower: Floats,
+    upper: Floats,
+    one_scale: Any = False,
 ) -> Floats:
     """Give the log of each row's integral from `lower` to `upper`.
 
     `anchors` and `widths` have landmarks down and rows across. They say where the integrand may
-    peak, inside the limits, and on what scale it changes there.
+    peak, inside the limits, and on what scale it changes there. `one_scale` marks rows known to
+    have no feature much finer or wider than that, for which fewer panels are safe.
     """
     count = anchors.shape[1]
     result = np.full(count, np.nan)
+    one_scale = np.broadcast_to(one_scale, count)
     rows, panels = _segments(anchors, widths, lower, upper)
-    _estimate(log_f, rows, panels)
+    _estimate(log_f, rows, panels, one_scale)
     for _ in range(_MOST_ROUNDS):
         _, _, start, stop, log_area, error = panels
         top = np.full(count, -np.inf)
@@ -69,7 +76,7 @@ def integrate(
         # A row keeps all its panels until it ends: a first total can be far too large.
         kept = np.bincount(rows[rough], minlength=count).astype(bool)[rows] & ~rough
         new_rows, halves = np.tile(rows[rough], 2), _split(panels[:, rough])
-        _estimate(log_f, new_rows, halves)
+        _estimate(log_f, new_rows, halves, one_scale)
         rows, panels = np.concatenate([rows[kept], new_rows]), np.hstack([panels[:, kept], halves])
     return result
 
@@ -102,7 +109,7 @@ def _split(panels: Floats) -> Floats:
     return halves
 
 
-def _estimate(log_f: LogIntegrand, rows: Any, panels: Floats) -> None:
+def _estimate(log_f: LogIntegrand, rows: Any, panels: Floats, one_scale: Any) -> None:
     """Fill in each panel's log area and relative error."""
     anchor, width, start, stop, log_area, error = panels
     span = stop - start
@@ -119,4 +126,6 @@ def _estimate(log_f: LogIntegrand, rows: Any, panels: Floats) -> None:
     log_area += np.log(sums[0] * span) + np.log(abs(width))
     earlier, last = abs(sums[1:]).reshape(2, 2, -1).sum(axis=1) / sums[0]
     # The rule is exact to twice the degree seen, so a series that decays has much less error.
-    error[:] = last * np.square(last / np.maximum(np.maximum(earlier, last), 1e-300))
+    # A faint feature on another scale could hide under that decay.
+    decay = last / np.maximum(np.maximum(earlier, last), 1e-300)
+    error[:] = last * np.where(one_scale[rows], decay * decay, 0.1)

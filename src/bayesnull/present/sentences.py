@@ -66,3 +66,16 @@ def data_clauses(finding: Finding, markup: Markup, symbol: str) -> list[str]:
 def measured(value: float, finding: Finding, markup: Markup) -> str:
     """Write a value in the estimate's units."""
     return markup.number(rounding.measurement(value, finding.se))
+
+
+def homogeneity_sentence(
+    log_bf: float, threshold: float, verdict: str, subjects: int, method: str, markup: Markup
+) -> str:
+    """Say whether subjects differ in their rate of success."""
+    b = markup.number(rounding.bayes_factor(log_bf, threshold))
+    how = " (Schwarz criterion)" if method == "schwarz" else ""
+    shown = {"H1": "support different rates", "H0": "support a common rate"}
+    return (
+        f"{subjects:,} subjects, {markup.italic('B')} = {b}{how} for one rate each over a common "
+        f"rate: the data {shown.get(verdict, 'are insensitive')}."
+    )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,6 +68,16 @@ class Analysis:
             notation[rows], size[rows] = prior.notation, prior.size
             standardized[rows] = prior.standardized
         return Description(notation, size, standardized, against)
+
+    def prior_of(self, row: int | None) -> Any:
+        """Give one row's prior, or those of all rows."""
+        if row is None:
+            priors = [assignment.prior for assignment in self.assignments]
+            return priors[0] if len(priors) == 1 else priors
+        for prior, rows in self.assignments:
+            if rows is None or row in rows:
+                return prior.mapped(itemgetter(row if rows is None else np.searchsorted(rows, row)))
+        return None
 
     def se_corrected(self, rows: Any) -> Floats:
         """Give the SE that was used. The noncentral t likelihood needs no correction."""

@@ -54,6 +54,11 @@ class BayesFactor(Evidence):
         self._slice = slice(None) if row is None else slice(row, row + 1)
         super().__init__(analysis.log_bf[self._slice], analysis.threshold, layout)
 
+    @property
+    def prior(self) -> Any:
+        """The model of H1, with any per-row parameters as arrays; a list for a dict of priors."""
+        return self._analysis.prior_of(self._slice.start)
+
     def robustness_region(self) -> tuple[Any, Any]:
         """Find the unbroken run of sizes of H1, around its own, that give the same verdict.
 

@@ -1,0 +1,87 @@
+"""Whether two factors add (Gallistel 2009, Illustration 3)."""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.analyses.counts import group_index
+from bayesnull.designs.columns import Names
+from bayesnull.designs.slopes import compare_lines
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import check_choice
+from bayesnull.priors import Uniform
+from bayesnull.result import BayesFactor
+from bayesnull.result.functions import from_estimate
+from bayesnull.result.observed import LikelihoodName
+
+
+def additivity(
+    data: pd.DataFrame,
+    dv: Hashable,
+    *,
+    x: Hashable,
+    factor: Hashable,
+    levels: Sequence[object],
+    subject: Hashable | None = None,
+    by: Names = None,
+    converge: Literal["high", "low", "either"] = "high",
+    likelihood: LikelihoodName = "corrected",
+    threshold: float = 3,
+) -> BayesFactor:
+    """Test that two conditions have the same slope, against lines that converge.
+
+    H1 is uniform from no convergence to the slope difference at which the lines would meet at
+    the end of the range tested. That limit comes from the gap between the lines, not from the
+    slope difference under test. H0 is additivity.
+
+    Parameters
+    ----------
+    data : DataFrame
+        Long data.
+    dv, x, factor : column name
+        The outcome, the numeric predictor, and the column of conditions.
+    levels : pair
+        ``(a, b)`` tests a's slope minus b's.
+    subject : column name, optional
+        Pools subjects: each one's slope difference is a score, tested across subjects.
+    by : column name or list, optional
+        Gives one row per group. Use ``by="subject"`` for a test per subject.
+    converge : {"high", "low", "either"}
+        The end of `x` towards which H1 lets the lines converge.
+    likelihood, threshold
+        As in `bayes_factor`.
+
+    Returns
+    -------
+    BayesFactor
+        Its ``prior`` holds the limit, and ``sensitivity()`` varies it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> data = pd.DataFrame({"shelf": [1, 2, 3, 4, 5] * 2, "ring": ["wide"] * 5 + ["tight"] * 5})
+    >>> data["grasp"] = [0.92, 0.79, 0.71, 0.58, 0.50, 0.61, 0.50, 0.38, 0.31, 0.20]
+    >>> result = bn.additivity(data, "grasp", x="shelf", factor="ring", levels=("wide", "tight"))
+    >>> result.prior.notation, result.evidence
+    ('U[-0.15, 0]', 'H0')
+    """
+    check_choice(converge, "converge", ("high", "low", "either"))
+    groups, lines = compare_lines(data, dv, x, factor, levels, subject, by)
+    gap = np.where(lines.gap == 0, np.nan, lines.gap)
+    if np.isnan(gap).all():
+        raise BayesNullError(
+            "The lines have no gap to close, so additivity cannot be tested. "
+            "It needs a factor that has an effect."
+        )
+    high = -gap / (lines.highest - lines.pivot) * (converge != "low")
+    low = gap / (lines.pivot - lines.lowest) * (converge != "high")
+    index = group_index(groups)
+    estimate, se, df, lower, upper = (
+        values[0] if index is None else pd.Series(values, index=index)
+        for values in (*lines[:3], np.minimum(high, low) + 0.0, np.maximum(high, low) + 0.0)
+    )
+    prior = Uniform(lower, upper)
+    return from_estimate(estimate, se, df, prior=prior, likelihood=likelihood, threshold=threshold)

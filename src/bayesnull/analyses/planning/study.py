@@ -1,0 +1,90 @@
+"""A study that has not been run: its noise, its test, and the effect that H1 expects."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, as_number, check_choice, check_quantity, refuse
+from bayesnull.priors import Beta, Prior
+from bayesnull.result.analysis import Assignment, analyse
+from bayesnull.result.layout import Layout, given_priors
+from bayesnull.result.observed import LIKELIHOODS, Observed
+
+
+@dataclass(frozen=True)
+class Study:
+    """One sample, or two equal groups. Every n is the total number of participants."""
+
+    sd: float
+    """The SD of one participant's score, in the prior's units."""
+    groups: int
+    effect: float
+    prior: Prior
+    against: Prior | None
+    likelihood: str
+
+    @property
+    def fewest(self) -> int:
+        """The smallest n that gives an SE."""
+        return 2 * self.groups
+
+    def se(self, n: Floats) -> Floats:
+        """Give the true SE at n."""
+        return self.sd * self.groups / np.sqrt(n)
+
+    def log_bf(self, estimate: Floats, se: Floats, n: Floats) -> Floats:
+        """Give log B for results that the study might get."""
+        layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se, n))))
+        numbers = estimate, se, n - self.groups, 0, n / self.groups**2
+        observed = Observed(self.likelihood, *(layout.flat(np.float64(x)) for x in numbers))
+        analysis = analyse(observed, [Assignment(self.prior)], self.against, np.nan, layout)
+        return analysis.log_bf.reshape(layout.shape)
+
+
+def plan(
+    se: float | None,
+    n: int | None,
+    prior: Prior,
+    effect: float | None,
+    groups: int,
+    likelihood: str,
+    against: Prior | None,
+) -> Study:
+    """Check what the planning functions share."""
+    check_choice(likelihood, "likelihood", LIKELIHOODS)
+    if groups not in (1, 2):
+        raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
+    for each in given_priors(prior, against):
+        if not all(isinstance(v, float) for v in each.parameters()) or each.form().family is Beta:
+            raise BayesNullError(
+                f"A plan needs one prior on the effect, such as HalfNormal(5), not {each!r}."
+            )
+    sd = 1.0
+    if not prior.standardized:
+        if se is None or n is None:
+            raise BayesNullError("A prior in raw units needs a pilot's se and n, to set the noise.")
+        se = as_number(se, "se")
+        check_quantity("se", se)
+        sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
+    effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
+    return Study(sd, int(groups), effect, prior, against, likelihood)
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    """Read a count."""
+    number = as_number(value, name)
+    bad = number < least or number != round(number)
+    refuse(bad, number, f"{name} must be a whole number, {least} or more", "Give a count.")
+    return int(number)
+
+
+def _expected_effect(prior: Prior) -> float:
+    """Take the centre of H1 or, if that is the null, its spread in the predicted direction."""
+    form = prior.form()
+    centre, spread = form.bulk()
+    if spread == np.inf:
+        return float((form.lower + form.upper) / 2 or form.upper / 2)
+    centre = np.clip(centre, form.lower, form.upper)
+    return float(centre or np.clip(spread if form.upper > 0 else -spread, form.lower, form.upper))

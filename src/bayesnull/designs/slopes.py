@@ -1,0 +1,120 @@
+"""Two conditions' regression lines: how their slopes differ, and how far apart they lie."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.designs.columns import Names, as_list, find_columns, read_outcome, read_subjects
+from bayesnull.designs.groups import (
+    Groups,
+    combine,
+    group_means,
+    group_moments,
+    one_each,
+    ratio,
+    split_by,
+)
+from bayesnull.designs.labels import Codes, read_labels
+from bayesnull.designs.subjects import measured_rows
+from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import Floats, listing
+
+_ROUNDING = (16 * np.finfo(float).eps) ** 2
+
+
+class Lines(NamedTuple):
+    """The first condition's line minus the second's, for each group."""
+
+    difference: Floats
+    se: Floats
+    df: Floats
+    gap: Floats
+    """The distance between the lines at `pivot`."""
+    pivot: Floats
+    """The x at which the gap's error is independent of the slope difference's."""
+    lowest: Floats
+    highest: Floats
+
+
+def compare_lines(
+    data: pd.DataFrame,
+    dv: Hashable,
+    x: Hashable,
+    factor: Hashable,
+    levels: Sequence[object],
+    subject: Hashable | None,
+    by: Names,
+) -> tuple[Groups, Lines]:
+    """Fit both lines in each `by=` group. With `subject`, fit each subject's and average them."""
+    columns = find_columns(
+        data, dv=[dv], x=[x], factor=[factor], subject=as_list(subject), by=as_list(by)
+    )
+    y, place = read_outcome(columns["dv"][0]), read_outcome(columns["x"][0])
+    measured = measured_rows(y, dv) & measured_rows(place, x)
+    labels = read_labels(columns["factor"][0], as_list(levels))
+    if len(as_list(levels)) != 2:
+        raise BayesNullError(
+            f"levels=(a, b) must name two levels of {factor!r}. Choose from {listing(labels.levels)}."
+        )
+    side = labels.only(labels.locate(levels)).codes
+    units = groups = split_by(columns["by"], len(data))
+    if columns["subject"]:
+        keys = [*map(read_labels, columns["by"]), read_subjects(columns["subject"][0], measured)]
+        units = combine(keys, len(data))
+    rows = measured & (side >= 0) & (units.codes >= 0)
+    lines = _fit(units.codes[rows], side[rows], place[rows], y[rows], len(units))
+    if columns["subject"]:
+        lines = _across(
+            lines, one_each(units.codes[rows], groups.codes[rows], len(units)), len(groups)
+        )
+    if not (lines.se > 0).any():
+        raise BayesNullError(
+            f"The slopes cannot be compared. Both conditions need two or more values of {x!r}, "
+            "with scatter about the lines, and subject= needs two or more such subjects."
+        )
+    return groups, lines._replace(se=np.where(lines.se > 0, lines.se, np.nan))
+
+
+def _fit(unit: Codes, side: Codes, x: Floats, y: Floats, count: int) -> Lines:
+    line = 2 * unit + side
+
+    def total(values: Floats) -> Floats:
+        return np.bincount(line, values, 2 * count)
+
+    (n, mean_x), (_, mean_y) = group_means(line, x, 2 * count), group_means(line, y, 2 * count)
+    dx, dy = x - mean_x[line], y - mean_y[line]
+    precision = total(dx * dx)
+    precision[precision <= _ROUNDING * total(x * x)] = np.nan
+    slope = total(dx * dy) / precision
+    squares = total(np.square(dy - slope[line] * dx))
+    squares[squares <= _ROUNDING * total(y * y)] = 0
+    n, mean_x, mean_y, slope, squares, variance = (
+        values.reshape(count, 2).T for values in (n, mean_x, mean_y, slope, squares, 1 / precision)
+    )
+    df = n.sum(axis=0) - 4.0
+    pivot = (mean_x * variance).sum(axis=0) / variance.sum(axis=0)
+    heights = mean_y + slope * (pivot - mean_x)
+    se = np.sqrt(ratio(squares.sum(axis=0), df) * variance.sum(axis=0))
+    ends = _range(unit, x, x, count)
+    return Lines(
+        slope[0] - slope[1], se, np.where(df > 0, df, np.nan), heights[0] - heights[1], pivot, *ends
+    )
+
+
+def _across(lines: Lines, group: Codes, count: int) -> Lines:
+    """Average subjects' lines, taking the error from how they differ."""
+    fitted = ~np.isnan(lines.difference)
+    group, lines = group[fitted], Lines(*(values[fitted] for values in lines))
+    n, difference, squares = group_moments(group, lines.difference, count)
+    gap, pivot = (group_means(group, values, count)[1] for values in (lines.gap, lines.pivot))
+    se, df = np.sqrt(ratio(squares, n * (n - 1))), np.where(n > 1, n - 1, np.nan)
+    return Lines(difference, se, df, gap, pivot, *_range(group, lines.lowest, lines.highest, count))
+
+
+def _range(group: Codes, lows: Floats, highs: Floats, count: int) -> tuple[Floats, Floats]:
+    lowest, highest = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(lowest, group, lows)
+    np.maximum.at(highest, group, highs)
+    return lowest, highest

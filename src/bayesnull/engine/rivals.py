@@ -1,0 +1,96 @@
+"""Theories that predict several group means from one uncertain control mean (Gallistel 2009)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from bayesnull.engine.likelihoods import NormalLikelihood
+from bayesnull.engine.marginal import log_bf
+from bayesnull.engine.quadrature import integrate
+from bayesnull.errors.checks import Floats
+from bayesnull.priors import Factor, Form, Normal, Uniform
+
+# A multiple of the control mean, or a normalised prior on what is added to it.
+Prediction: TypeAlias = Factor | Form
+
+_MOST_LANDMARKS = 12
+
+
+class Mean(NamedTuple):
+    """A group's estimate and its SE."""
+
+    estimate: Floats
+    se: Floats
+
+
+def log_evidence(control: Mean, groups: Sequence[tuple[Mean, Prediction]]) -> float:
+    """Give the log density of the groups' estimates, integrating over the control mean once."""
+
+    def log_integrand(_: Any, anchor: Floats, offset: Floats) -> Floats:
+        means = (anchor + offset).ravel()
+        total = _log_normal(control, means)
+        for group, prediction in groups:
+            total += _given_control(group, prediction, means)
+        return total.reshape(offset.shape)
+
+    marks = np.unique([mark for pair in groups for mark in _favoured_controls(*pair)], axis=0)
+    marks = marks[np.linspace(0, len(marks) - 1, min(len(marks), _MOST_LANDMARKS)).astype(int)]
+    anchors, widths = np.vstack([control, marks]).T[..., None]
+    with np.errstate(all="ignore"):
+        widths = 3 * np.minimum(widths, control.se)
+        return float(integrate(log_integrand, anchors, widths, -np.inf, np.inf)[0])
+
+
+def log_prior(control: Mean, prediction: Prediction, means: Floats) -> Floats:
+    """Give a theory's density for a group's mean: its prediction, blurred by the control's SE."""
+    with np.errstate(all="ignore"):
+        if isinstance(prediction, Form):
+            return _given_control(Mean(means, control.se), prediction, control.estimate)
+        lower, upper = prediction.limits()
+        if lower == upper:
+            return _log_normal(control, means / lower) - np.log(lower)
+        # The control mean that gives a group mean m is m / factor, and it turns out to be uniform.
+        width = 1 / lower - 1 / upper
+        inverse = Form(Uniform, 1 / upper, width, 1 / upper, 1 / lower, (), 0.0)
+        return _multiplied(control, inverse, means) + np.log(width / np.log(upper / lower))
+
+
+def predicted_range(control: Mean, prediction: Prediction) -> tuple[float, float]:
+    """Give the range that holds most of a theory's density for a group's mean."""
+    around = control.estimate + np.array([-3, 3]) * control.se
+    if isinstance(prediction, Form):
+        ends = around + prediction.extent(3)
+    else:
+        ends = np.outer(around, prediction.limits())
+    return ends.min(), ends.max()
+
+
+def _log_normal(group: Mean, means: Floats) -> Floats:
+    return Normal.log_kernel((group.estimate - means) / group.se) - np.log(group.se)
+
+
+def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floats:
+    if isinstance(prediction, Factor):
+        return _multiplied(group, prediction.form(), control)
+    # Measuring from the prior's centre keeps the log ratio small where the density matters.
+    centre = np.clip(prediction.bulk()[0], prediction.lower, prediction.upper)
+    data = NormalLikelihood((group.estimate - control - centre) / group.se)
+    increment = prediction.plus(-centre).times(1 / group.se)
+    return log_bf(data, increment) + _log_normal(group, control + centre)
+
+
+def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
+    """Give the log density of the estimate, when its mean is `base` times a positive factor."""
+    start = factor.lower * base
+    data = NormalLikelihood(np.copysign(1, base) * (group.estimate - start) / group.se)
+    excess = factor.plus(-factor.lower).times(np.maximum(abs(base) / group.se, 1e-100))
+    return log_bf(data, excess) + _log_normal(group, start)
+
+
+def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[float, float]]:
+    """Give the control means at which a group's likelihood peaks or turns, each with a width."""
+    if isinstance(prediction, Factor):
+        return [(group.estimate / factor, group.se / factor) for factor in prediction.limits()]
+    places = (prediction.bulk()[0], prediction.lower, prediction.upper)
+    return [(group.estimate - place, group.se) for place in places if np.isfinite(place)]

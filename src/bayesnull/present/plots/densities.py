@@ -1,0 +1,106 @@
+"""Priors beside the likelihood, and the distributions of raw data."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from bayesnull.errors.checks import Floats
+from bayesnull.present.finding import Finding
+from bayesnull.present.plots import look
+from bayesnull.priors import Form
+
+_POINTS = 301
+
+
+def covering_grid(
+    ranges: Iterable[tuple[Floats, Floats]], limits: Any = (-np.inf, np.inf)
+) -> Floats:
+    """Give points that cover all ranges, and resolve each one however narrow it is."""
+    spans = np.clip(np.array(list(ranges), dtype=float), *limits)
+    low, high = spans.min(), spans.max()
+    margin = 0.05 * (high - low)
+    whole = np.linspace(*np.clip([low - margin, high + margin], *limits), _POINTS)
+    # Points just outside each range make the edge of a bounded prior vertical.
+    edges = np.clip(np.nextafter(spans, [-np.inf, np.inf]), *limits)
+    around = np.clip(np.linspace(*(2 * spans - spans[:, ::-1]).T, _POINTS), whole[0], whole[-1])
+    return np.unique([*whole, *np.linspace(*spans.T, _POINTS).flat, *around.flat, *edges.flat])
+
+
+def plot_prior_and_likelihood(
+    finding: Finding,
+    priors: Mapping[str, Form],
+    log_likelihood: Callable[[Floats], Floats],
+    bulk: tuple[Floats, Floats],
+    limits: tuple[Floats, Floats],
+    ax: Axes | None,
+) -> Axes:
+    """Draw each curve against the effect, scaled to a peak of 1."""
+    peak, width = bulk
+    ranges = [(0.0, 0.0), (peak - 4 * width, peak + 4 * width)]
+    effects = covering_grid(ranges + [form.extent(3.5) for form in priors.values()], limits)
+    standardized = finding.likelihood == "noncentral"
+    null = 0.0 if standardized or np.isnan(finding.null) else finding.null
+    ax = look.prepared(ax)
+    handles = [_draw_likelihood(ax, null + effects, log_likelihood(effects))]
+    for number, form in enumerate(priors.values()):
+        style = look.series_style(number)
+        if form.lower == form.upper:
+            handles += ax.plot([null + form.lower] * 2, [0, 1], marker="o", markevery=[1], **style)
+        else:
+            handles += ax.plot(null + effects, _relative(form.log_density(effects)), **style)
+    handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2))
+    quantity = "Proportion" if finding.likelihood == "binomial" else "Effect"
+    ax.set_xlabel("Cohen's d" if standardized else quantity)
+    ax.set(ylabel="Plausibility, relative to peak", ylim=(0, 1.06), xmargin=0)
+    look.add_title(ax, finding)
+    look.add_legend(ax, handles, ["Likelihood", *priors, f"Null ({null:g})"])
+    return ax
+
+
+def plot_rivals(
+    means: Floats,
+    log_priors: Mapping[str, Floats],
+    log_likelihood: Floats,
+    group: str,
+    ax: Axes | None,
+) -> Axes:
+    """Draw what each theory predicts for a group's mean, as densities, over its likelihood."""
+    ax = look.prepared(ax)
+    handles = [_draw_likelihood(ax, means, log_likelihood, np.exp(log_likelihood.max()))]
+    for number, log_density in enumerate(log_priors.values()):
+        handles += ax.plot(means, np.exp(log_density), **look.series_style(number))
+    ax.set_xlabel(look.fitted(f"Mean of {group}", 70, 1), **look.PLAIN)
+    ax.set(ylabel="Density", ylim=(0, None), xmargin=0)
+    look.add_legend(ax, handles, ["Likelihood", *log_priors])
+    return ax
+
+
+def plot_cumulative(samples: Mapping[str, Floats], outcome: str, ax: Axes | None) -> Axes:
+    """Draw each group's empirical cumulative distribution."""
+    ax = look.prepared(ax)
+    handles = [
+        ax.ecdf(values, compress=True, **look.series_style(number))
+        for number, values in enumerate(samples.values())
+    ]
+    ax.set_xlabel(look.fitted(outcome, 70, 1), **look.PLAIN)
+    ax.set(ylabel="Cumulative fraction", ylim=(0, 1.03))
+    labels = [f"{name} (n = {len(values):,})" for name, values in samples.items()]
+    look.add_legend(ax, handles, labels)
+    return ax
+
+
+def _draw_likelihood(ax: Axes, x: Floats, log_likelihood: Floats, height: float = 1.0) -> Any:
+    heights = height * _relative(log_likelihood)
+    return ax.fill_between(x, heights, facecolor="#CFCFCF", edgecolor=look.GREY, linewidth=1)
+
+
+def _relative(log_values: Floats) -> Floats:
+    """Scale to a peak of 1. A density that is infinite at an end is scaled by the rest."""
+    finite = np.isfinite(log_values)
+    if (log_values == np.inf).any():
+        top = np.quantile(log_values[finite], 0.98)
+    else:
+        top = log_values[finite].max()
+    return np.exp(np.minimum(log_values - top, 1))
