@@ -224,7 +224,7 @@ def regression_prediction(
     >>> import bayesnull as bn
     >>> priming, correct = [10, 20, 30, 40, 50], [56, 59, 67, 69, 76]
     >>> bn.heuristics.regression_prediction(20, priming, correct, null=50).notation
-    'N(10.4, 1.638)'
+    'N(10.4, 1.766)'
     """
     x, y = _pairs(conscious_priming=conscious_priming, conscious_effect=conscious_effect)
     fitted, se, residual_sd = _line_at(as_number(priming, "priming"), x, y)

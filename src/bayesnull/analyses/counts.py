@@ -31,7 +31,8 @@ def from_count_table(
     """Test each row of counts, or the sums over `by`. Without `trials`, a row is one trial."""
     given_priors(prior, against)
     hits, tries = _read_counts(data, successes, trials)
-    index, groups = data.index, None
+    index: pd.Index | None = data.index
+    groups = None
     if by is not None or trials is None:
         groups = split_by(find_columns(data, by=as_list(by))["by"], len(data))
         index = group_index(groups)

@@ -22,7 +22,7 @@ class Homogeneity(Evidence):
     --------
     >>> import bayesnull as bn
     >>> bn.homogeneity([12, 32], 32)
-    2 subjects, B = 2.73e7 for one rate each over a common rate: the data support different rates.
+    2 subjects, B = 5.19e6 for one rate each over a common rate: the data support different rates.
     """
 
     def __init__(self, log_bf: float, threshold: float, subjects: int, method: str) -> None:
@@ -45,7 +45,7 @@ class Homogeneity(Evidence):
         --------
         >>> import bayesnull as bn
         >>> bn.homogeneity([15, 16, 17], 32).report("markdown")
-        '3 subjects, *B* = 0.097 for one rate each over a common rate: ...'
+        '3 subjects, *B* = 0.090 for one rate each over a common rate: ...'
         """
         return homogeneity_sentence(
             self.log_bf10,

@@ -64,7 +64,7 @@ def interval_test(
     check_positive(smallest, "smallest", "It is the half-width of the null region.", table.index)
     estimate, se, df, null = table[["estimate", "se", "df", "null"]].to_numpy().T
     codes, distinct = pd.factorize(df, use_na_sentinel=False)
-    margin = se * stdtrit(distinct, (1 + level) / 2)[codes]
+    margin = se * np.take(stdtrit(distinct, (1 + level) / 2), codes)
     low, high = (estimate - margin - null) / smallest, (estimate + margin - null) / smallest
     cases = [(low > -1) & (high < 1), (low > 1) | (high < -1), high < 1, low > -1, low <= high]
     conclusion = pd.Categorical.from_codes(np.select(cases, range(5), -1), dtype=_CONCLUSIONS)

@@ -33,7 +33,7 @@ class Census:
 def census_of(effects: Effects, names: list[Any]) -> Census:
     """Survey one part of a table."""
     wanted = set(map(plain, names))
-    distinct = effects.term.to_flat_index().unique() if names else []
+    distinct: Any = effects.term.to_flat_index().unique() if names else []
     terms = [term for at, term in enumerate(distinct) if at < _SUGGESTED or plain(term) in wanted]
     return Census(terms, _has_effects(effects, is_intercept(effects.term)))
 
@@ -124,7 +124,8 @@ def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
     alike: dict[str, list[Any]] = {}
     for term in terms:
         alike.setdefault(plain(term), []).append(term)
-    named, claimed = [], set()
+    named = []
+    claimed: set[Any] = set()
     for name in names:
         found = alike.get(plain(name), [])
         # "x" and "X" can be two predictors, but "x" and "x " cannot.

@@ -56,7 +56,8 @@ def compare_lines(
     labels = read_labels(columns["factor"][0], as_list(levels))
     if len(as_list(levels)) != 2:
         raise BayesNullError(
-            f"levels=(a, b) must name two levels of {factor!r}. Choose from {listing(labels.levels)}."
+            f"levels=(a, b) must name two levels of {factor!r}. "
+            f"Choose from {listing(labels.levels)}."
         )
     side = labels.only(labels.locate(levels)).codes
     units = groups = split_by(columns["by"], len(data))
@@ -90,10 +91,10 @@ def _fit(unit: Codes, side: Codes, x: Floats, y: Floats, count: int) -> Lines:
     slope = total(dx * dy) / precision
     squares = total(np.square(dy - slope[line] * dx))
     squares[squares <= _ROUNDING * total(y * y)] = 0
-    n, mean_x, mean_y, slope, squares, variance = (
+    sizes, mean_x, mean_y, slope, squares, variance = (
         values.reshape(count, 2).T for values in (n, mean_x, mean_y, slope, squares, 1 / precision)
     )
-    df = n.sum(axis=0) - 4.0
+    df = sizes.sum(axis=0) - 4.0
     pivot = (mean_x * variance).sum(axis=0) / variance.sum(axis=0)
     heights = mean_y + slope * (pivot - mean_x)
     se = np.sqrt(ratio(squares.sum(axis=0), df) * variance.sum(axis=0))

@@ -88,7 +88,7 @@ def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
     return log_bf(data, excess) + _log_normal(group, start)
 
 
-def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[float, float]]:
+def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Floats, Floats]]:
     """Give the control means at which a group's likelihood peaks or turns, each with a width."""
     if isinstance(prediction, Factor):
         return [(group.estimate / factor, group.se / factor) for factor in prediction.limits()]

@@ -17,7 +17,7 @@ def find_roots(
 ) -> Floats:
     """Find a root in each bracket, by the method of Chandrupatla (1997)."""
     roots = np.empty(len(a))
-    which = np.arange(len(a))
+    which: Any = np.arange(len(a))
     fraction = np.clip(np.nan_to_num(fa / (fa - fb), nan=0.5), 0.01, 0.99)
     for _ in range(_MOST_STEPS):
         if not len(which):

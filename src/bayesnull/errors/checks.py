@@ -1,6 +1,6 @@
 """Turn what users pass into floats, or into an error that names the rows and the fix."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
@@ -129,7 +129,7 @@ def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
     return series.take(positions).set_axis(index)
 
 
-_RULES = {
+_RULES: dict[str, tuple[Callable[[Floats], Any], str, str]] = {
     "estimate": (np.isinf, "finite", "Check the fit, or leave those values missing."),
     "null": (np.isinf, "finite", "Give the value that H0 predicts."),
     "t": (np.isinf, "finite", "Check that the data vary, or leave those values missing."),

@@ -30,7 +30,7 @@ _FAMILIES = {
     "d ~": "a distribution on Cohen's d",
 }
 _COMBINED = {
-    "independent": "Each of the {} rows had its own effect, so their Bayes factors were multiplied.",
+    "independent": "Each of the {} rows had its own effect, so the Bayes factors were multiplied.",
     "common": "The {} rows shared one effect, so their likelihoods were multiplied.",
 }
 

@@ -55,7 +55,7 @@ def bayes_factor(log_bf: float, threshold: float) -> str:
 
 def _side(log_bf: float, level: float) -> int:
     gap = abs(log_bf) - level
-    return (gap > 1e-14) - (gap < -1e-14)
+    return int(gap > 1e-14) - int(gap < -1e-14)
 
 
 def _from_log(log_bf: float, extra: int) -> str:

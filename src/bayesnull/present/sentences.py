@@ -37,7 +37,8 @@ def b_clause(finding: Finding, markup: Markup) -> str:
     """Write B, with the model of H1 as its subscript."""
     b = markup.number(rounding.bayes_factor(finding.log_bf, finding.threshold))
     rival = "" if finding.against is None else f" against {markup.number(finding.against)}"
-    return f"{markup.italic('B')}{markup.subscript(markup.number(finding.notation or ''))} = {b}{rival}"
+    model = markup.subscript(markup.number(finding.notation or ""))
+    return f"{markup.italic('B')}{model} = {b}{rival}"
 
 
 def data_clauses(finding: Finding, markup: Markup, symbol: str) -> list[str]:

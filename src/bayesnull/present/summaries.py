@@ -25,11 +25,12 @@ def of_one(finding: Finding, best_size: float, best_log_bf: float, markup: Marku
         largest = f"{best}, as the size {'shrinks to 0' if best_size == 0 else 'grows'}"
     if best_log_bf <= 0:
         largest += ": no size of H1 beats H0"
+    region = rounding.region(finding.lower, finding.upper, finding.size)
     lines = {
         "H1": finding.notation,
         "H0": finding.against,
         "B": f"{b} (1 / B = {reciprocal})",
-        "Holds for": f"sizes of H1 in {rounding.region(finding.lower, finding.upper, finding.size)}",
+        "Holds for": f"sizes of H1 in {region}",
         "Largest B": largest,
     }
     data = ["Data", ", ".join(data_clauses(finding, markup, "M"))]

@@ -42,7 +42,7 @@ def results_table(findings: Sequence[Finding], markup: Markup, symbol: str = "M"
 
 
 def _cells(finding: Finding, markup: Markup) -> dict[str, str]:
-    numbers = {}
+    numbers: dict[str, str] = {}
     if not math.isnan(finding.successes + finding.trials):
         numbers |= {"Successes": f"{finding.successes:.0f}", "Trials": f"{finding.trials:.0f}"}
     if abs(finding.null) > 0:

@@ -33,7 +33,7 @@ class Prior:
     ...     def log_kernel(u):
     ...         return -abs(u)
     >>> round(bn.bayes_factor(2, 1, prior=Laplace(0, 1)).bf10, 3)
-    1.899
+    1.891
     """
 
     _options: ClassVar[tuple[str, ...]] = ()

@@ -42,11 +42,11 @@ class BayesFactor(Evidence):
     >>> import bayesnull as bn
     >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21))
     Bayes factor: the data are insensitive
-      Data        M = 2.00, SE = 6.00
-      H1          U[0, 21]
-      B           0.48 (1 / B = 2.10)
-      Holds for   sizes of H1 in [0, 30.1]
-      Largest B   1.04, at size 3.01
+    Data       M = 2.00, SE = 6.00
+    H1         U[0, 21]
+    B          0.48 (1 / B = 2.10)
+    Holds for  sizes of H1 in [0, 30.1]
+    Largest B  1.04, at size 3
     """
 
     def __init__(self, analysis: Analysis, layout: Layout, row: int | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from bayesnull.engine.marginal import normalised
 from bayesnull.errors.checks import check_limit
 from bayesnull.present.finding import Finding
 from bayesnull.priors.form import pick
@@ -73,7 +74,6 @@ def findings(analysis: Analysis, rows: Any, names: Any, robustness: bool = True)
 
 def plot_one(analysis: Analysis, row: int, finding: Finding, ax: "Axes | None") -> "Axes":
     """Draw one row's priors and likelihood."""
-    from bayesnull.engine.marginal import normalised
     from bayesnull.present.plots.densities import plot_prior_and_likelihood
 
     curves = prior_curves(analysis, np.array([row]))

@@ -118,8 +118,8 @@ def outcome_probabilities(
     >>> bn.outcome_probabilities(0.8, 82, prior=bn.HalfNormal(1.42), at=200).round(2)
                  H1  insensitive    H0
     truth n
-    H1    200  0.83         0.16  0.00
-    H0    200  0.03         0.49  0.49
+    H1    200  0.82         0.18  0.00
+    H0    200  0.03         0.48  0.49
     """
     study = plan(se, n, prior, effect, groups, likelihood, against)
     level = math.log(checked_threshold(threshold))

@@ -21,11 +21,13 @@ def covering_grid(
     spans = np.clip(np.array(list(ranges), dtype=float), *limits)
     low, high = spans.min(), spans.max()
     margin = 0.05 * (high - low)
-    whole = np.linspace(*np.clip([low - margin, high + margin], *limits), _POINTS)
+    left, right = np.clip([low - margin, high + margin], *limits)
+    starts, stops = spans.T
     # Points just outside each range make the edge of a bounded prior vertical.
     edges = np.clip(np.nextafter(spans, [-np.inf, np.inf]), *limits)
-    around = np.clip(np.linspace(*(2 * spans - spans[:, ::-1]).T, _POINTS), whole[0], whole[-1])
-    return np.unique([*whole, *np.linspace(*spans.T, _POINTS).flat, *around.flat, *edges.flat])
+    around = np.clip(np.linspace(2 * starts - stops, 2 * stops - starts, _POINTS), left, right)
+    whole, inside = np.linspace(left, right, _POINTS), np.linspace(starts, stops, _POINTS)
+    return np.unique([*whole, *inside.flat, *around.flat, *edges.flat])
 
 
 def plot_prior_and_likelihood(
