@@ -18,10 +18,10 @@ from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
 from bayesnull.result import BayesFactor
 from bayesnull.result.analysis import Analysis, analyse
+from bayesnull.result.columns import result_columns
 from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.layout import Layout
 from bayesnull.result.observed import LIKELIHOODS, LikelihoodName, Observed
-from bayesnull.result.views import result_columns
 
 Priors: TypeAlias = Prior | Mapping[Any, Prior]
 

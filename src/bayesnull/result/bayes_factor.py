@@ -13,6 +13,7 @@ from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
 from bayesnull.result import combining, views
 from bayesnull.result.analysis import Analysis
+from bayesnull.result.columns import observed_columns, result_columns
 from bayesnull.result.evidence import Evidence, evidence_columns, exponential
 from bayesnull.result.layout import Layout
 from bayesnull.result.prevalence import Prevalence
@@ -188,8 +189,8 @@ class BayesFactor(Evidence):
         """
         analysis, rows = self._analysis, self._slice
         columns = {} if analysis.terms is None else {"term": analysis.terms[rows].to_flat_index()}
-        columns |= views.observed_columns(analysis, rows)
-        columns |= views.result_columns(analysis, rows, robustness)
+        columns |= observed_columns(analysis, rows)
+        columns |= result_columns(analysis, rows, robustness)
         return pd.DataFrame(columns, index=self._layout.labels)
 
     def report(self, format: Format = "text", symbol: str = "M") -> str:

@@ -1,0 +1,37 @@
+"""An analysis as the columns of a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.priors.form import pick
+from bayesnull.result.analysis import Analysis
+from bayesnull.result.evidence import evidence_columns
+
+
+def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str, Any]:
+    """Give the columns from `se_corrected` to `rr_upper`. `rows` is a slice or positions."""
+    log_bf = analysis.log_bf[rows]
+    columns: dict[str, Any] = {}
+    if analysis.observed.se is not None:
+        columns["se_corrected"] = np.broadcast_to(analysis.se_corrected(rows), len(log_bf))
+    columns["prior"] = _text_column(pick(analysis.description.notation, rows), log_bf)
+    columns |= evidence_columns(log_bf, analysis.threshold)
+    if robustness:
+        positions = np.arange(len(analysis.log_bf))[rows]
+        columns["rr_lower"], columns["rr_upper"] = analysis.regions(positions)
+    return columns
+
+
+def _text_column(notation: Any, log_bf: Any) -> Any:
+    if isinstance(notation, str):
+        return pd.Index([notation]).array.take(np.zeros(len(log_bf), dtype=np.intp))
+    return pd.Index(notation, dtype=pd.Index([""]).dtype).array
+
+
+def observed_columns(analysis: Analysis, rows: Any) -> dict[str, Any]:
+    """Give the numbers that went in."""
+    observed = analysis.observed.take(rows)._asdict()
+    names = ("successes", "trials", "estimate", "se", "t", "df", "null", "n_eff")
+    return {name: observed[name] for name in names if observed[name] is not None}
