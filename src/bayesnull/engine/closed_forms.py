@@ -17,12 +17,13 @@ from bayesnull.engine.likelihoods import (
     StudentLikelihood,
 )
 from bayesnull.engine.noncentral import NoncentralLikelihood
-from bayesnull.errors.checks import Floats
+from bayesnull.errors.checks import Floats, some
 from bayesnull.priors import Beta, Cauchy, Form, Normal, Prior, StudentT, Uniform
 
 
 def _unless_cancelled(log_bf: Floats, largest_term: Floats) -> Floats:
-    return np.where(largest_term < 1e6 * (1 + abs(log_bf)), log_bf, np.nan)
+    lost = largest_term >= 1e6 * (1 + abs(log_bf))
+    return np.where(lost, np.nan, log_bf) if some(lost) else log_bf
 
 
 def _normal_normal(data: NormalLikelihood, prior: Form) -> Floats:
@@ -43,7 +44,7 @@ def _normal_uniform(data: NormalLikelihood, prior: Form) -> Floats:
 
 def _normal_cauchy(data: NormalLikelihood, prior: Form) -> Floats:
     whole = (prior.lower == -np.inf) & (prior.upper == np.inf)
-    if not np.count_nonzero(whole):
+    if not some(whole):
         return np.nan
     density = voigt_profile(data.z - prior.location, 1.0, prior.scale)
     return np.where(whole & (density > 1e-290), np.log(density) - Normal.log_kernel(data.z), np.nan)

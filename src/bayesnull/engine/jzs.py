@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from bayesnull.engine.noncentral import NoncentralLikelihood
-from bayesnull.errors.checks import Floats
+from bayesnull.errors.checks import Floats, some
 from bayesnull.errors.progress import blocks
 from bayesnull.priors import Form
 from bayesnull.priors.form import pick
@@ -24,7 +24,7 @@ _HIGHEST_KNEE = 600
 def centred_normal(data: NoncentralLikelihood, prior: Form) -> Floats:
     """Give log B for a normal or half-normal prior on d."""
     side = _side(prior)
-    if not np.count_nonzero(side == side):
+    if not some(side == side):
         return np.nan
     return _log_bf(data, _given_variance(data, prior.scale * prior.scale, side))
 
@@ -58,7 +58,7 @@ def _given_variance(data: NoncentralLikelihood, variance: Floats, side: Floats) 
     shrink = 1 / (1 + variance)
     misfit = shrink * (data.t * data.t / data.df)
     density = np.exp(np.log1p(misfit) * (-0.5 * data.df - 0.5)) * np.sqrt(shrink)
-    if not np.count_nonzero(side):
+    if not some(side):
         return density
     # A half prior is twice the whole one, times the posterior probability of its side.
     signal = np.sqrt(variance * shrink * (1 + 1 / data.df) / (1 + misfit))

@@ -19,7 +19,16 @@ CORRECTED_BELOW_DF = 30
 
 def corrected_se(se: Floats, df: Floats) -> Floats:
     """Apply the small-df correction of Dienes (2015)."""
-    return se * (1 + 20 * (df < CORRECTED_BELOW_DF) / (df * df))
+    return se * (1 + 20 / (df * df) * (df < CORRECTED_BELOW_DF))
+
+
+def _log1p(x: Floats) -> Floats:
+    """Give log(1 + x) to rounding error, sooner than `np.log1p` where that has no SIMD form."""
+    total = 1 + x
+    lost = total - 1
+    lost -= x
+    lost /= total
+    return np.log(total) - lost
 
 
 class Likelihood:
@@ -47,7 +56,7 @@ class Likelihood:
 
     def take(self, rows: Any) -> Self:
         """Keep some rows."""
-        return type(self)(*(pick(values, rows) for values in self.numbers()))
+        return type(self)(*[pick(values, rows) for values in self.numbers()])
 
 
 @dataclass
@@ -79,7 +88,7 @@ class StudentLikelihood(Likelihood):
         """Give log L(effect) − log L(0)."""
         per_df, power = 1 / self.df, (self.df + 1) / 2
         at_null = np.log1p(self.t * self.t * per_df)
-        return (at_null - np.log1p(np.square(effect - self.t) * per_df)) * power
+        return (at_null - _log1p(np.square(effect - self.t) * per_df)) * power
 
     def bulk(self) -> tuple[Floats, Floats]:
         """Give the estimate and its SE."""

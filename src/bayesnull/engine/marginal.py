@@ -7,7 +7,7 @@ import numpy as np
 from bayesnull.engine.closed_forms import CLOSED_FORMS
 from bayesnull.engine.likelihoods import Likelihood
 from bayesnull.engine.quadrature import integrate
-from bayesnull.errors.checks import Floats
+from bayesnull.errors.checks import Floats, some
 from bayesnull.errors.progress import blocks
 from bayesnull.priors import Beta, Form
 from bayesnull.priors.form import pick
@@ -26,8 +26,8 @@ def log_bf(data: Likelihood, prior: Form) -> Floats:
     """
     formula = CLOSED_FORMS.get((type(data), prior.family))
     result = np.nan if formula is None else formula(data, prior)
-    left = np.isnan(result)
-    if not np.count_nonzero(left):
+    left = result != result
+    if not some(left):
         return result
     complete = ~_missing(*data.numbers(), *prior.numbers())
     rows = np.flatnonzero(left & complete)
@@ -40,8 +40,8 @@ def log_bf(data: Likelihood, prior: Form) -> Floats:
 
 def normalised(prior: Form) -> Form:
     """Integrate the kernel in the rows where its family gave no mass."""
-    unknown = np.isnan(prior.log_mass)
-    if not np.count_nonzero(unknown):
+    unknown = prior.log_mass != prior.log_mass
+    if not some(unknown):
         return prior
     unknown = unknown & ~_missing(*prior.numbers())
     rows = np.flatnonzero(unknown)

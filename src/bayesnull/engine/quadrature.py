@@ -29,13 +29,13 @@ _FAR = 1e10
 
 
 def _lobatto() -> tuple[Floats, Floats]:
-    """Give nodes on [0, 1], and weights for the integral and for four Legendre coefficients."""
+    """Give (1, node) pairs on [0, 1], and weights for the area and four Legendre coefficients."""
     last = legendre.Legendre.basis(_ORDER - 1)
     nodes = np.concatenate([[-1.0], np.sort(last.deriv().roots().real), [1.0]])
     weights = 1 / (_ORDER * (_ORDER - 1) * last(nodes) ** 2)
     degrees = [0, _ORDER - 13, _ORDER - 12, _ORDER - 3, _ORDER - 2]
     polynomials = legendre.legvander(nodes, _ORDER)[:, degrees] * np.sqrt(2 * np.array(degrees) + 1)
-    return (nodes[:, None] + 1) / 2, np.ascontiguousarray(polynomials.T * weights)
+    return np.vander((nodes + 1) / 2, 2, increasing=True), np.ascontiguousarray(polynomials.T * weights)
 
 
 _NODES, _WEIGHTS = _lobatto()
@@ -115,12 +115,12 @@ def _estimate(log_f: LogIntegrand, rows: Any, panels: Floats, one_scale: Any) ->
     span = stop - start
     sums = np.empty((len(_WEIGHTS), len(rows)))
     for block in blocks(len(rows), _PANELS_IN_CACHE):
-        reciprocal = 1 / (start[block] + span[block] * _NODES)
+        reciprocal = 1 / (_NODES @ (start[block], span[block]))
         values = log_f(rows[block], anchor[block], (reciprocal - 1) * width[block])
         log_area[block] = top = np.maximum(values.max(axis=0), -1e300)
         values -= top
         # The floor spares exp its slow path for underflow.
-        np.exp(np.maximum(values, -700, out=values), out=values)
+        np.exp(np.maximum(values, -500, out=values), out=values)
         values *= np.square(reciprocal, out=reciprocal)
         sums[:, block] = _WEIGHTS @ values
     log_area += np.log(sums[0] * span) + np.log(abs(width))

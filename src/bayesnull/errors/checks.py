@@ -1,5 +1,6 @@
 """Turn what users pass into floats, or into an error that names the rows and the fix."""
 
+import math
 from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from typing import Any, TypeAlias
@@ -39,9 +40,14 @@ def check_choice(value: object, name: str, choices: Collection[str]) -> None:
         raise BayesNullError(f"{name} must be one of {listing(choices)}, not {value!r}.")
 
 
+def some(mask: Any) -> Any:
+    """Say whether any is true. `np.any` takes longer on one value than a whole formula does."""
+    return np.count_nonzero(mask) if isinstance(mask, np.ndarray) else mask
+
+
 def refuse(bad: Any, values: Any, rule: str, fix: str, labels: pd.Index | None = None) -> None:
     """Raise if any of `bad` is true: "<rule>, but is <values> in rows <labels>. <fix>"."""
-    if not np.count_nonzero(bad):
+    if not some(bad):
         return
     rows = np.flatnonzero(bad)
     first = rows[:_LISTED]
@@ -105,9 +111,9 @@ def _parse(
 def as_number(value: Any, name: str) -> float:
     """Read one finite number."""
     number = as_numbers(value, name)
-    if np.ndim(number):
-        raise BayesNullError(f"{name} must be one number, but has {np.size(number)} values.")
-    refuse(not np.isfinite(number), number, f"{name} must be finite", "Give a number.")
+    if number.ndim:
+        raise BayesNullError(f"{name} must be one number, but has {number.size} values.")
+    refuse(not math.isfinite(number), number, f"{name} must be finite", "Give a number.")
     return float(number)
 
 
@@ -152,7 +158,8 @@ def check_quantity(
 ) -> None:
     """Refuse impossible values of an estimate, se, t, df, null or n_eff. NaN passes."""
     is_bad, rule, fix = _RULES[role]
-    refuse(is_bad(values), values, f"{name or role} must be {rule}", fix, labels)
+    if some(bad := is_bad(values)):
+        refuse(bad, values, f"{name or role} must be {rule}", fix, labels)
 
 
 def se_from_t(effect: Floats, t: Floats, labels: pd.Index | None = None) -> Floats:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 def blocks(rows: int, size: int, label: str | None = None) -> Iterable[slice]:
     """Cut `rows` into slices. With a label, a run of over two seconds shows a progress bar."""
+    if 0 < rows <= size:
+        return [slice(0, rows)]
     slices = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
-    if label is None or len(slices) < 2:
+    if label is None:
         return slices
     from tqdm import tqdm
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from bayesnull.errors.checks import Floats
+from bayesnull.errors.checks import Floats, some
 
 if TYPE_CHECKING:
     from bayesnull.priors.base import Prior
@@ -48,9 +48,14 @@ class Form(NamedTuple):
 
     def take(self, rows: Any) -> "Form":
         """Keep some rows."""
-        location, scale, lower, upper, *shape = (pick(x, rows) for x in self.numbers())
         return Form(
-            self.family, location, scale, lower, upper, tuple(shape), pick(self.log_mass, rows)
+            self.family,
+            pick(self.location, rows),
+            pick(self.scale, rows),
+            pick(self.lower, rows),
+            pick(self.upper, rows),
+            self.shape and tuple(pick(values, rows) for values in self.shape),
+            pick(self.log_mass, rows),
         )
 
     def times(self, factor: Floats) -> "Form":
@@ -119,6 +124,6 @@ def log_difference(high: Floats, low: Floats) -> Floats:
 def symmetric_log_mass(log_cdf: Any, lower: Floats, upper: Floats) -> Floats:
     """Give the log mass between two limits, working in the left tail where CDFs are exact."""
     high, low = log_cdf(np.minimum(upper, -lower)), np.minimum(lower, -upper)
-    if not np.count_nonzero(low > -np.inf):
+    if not some(low > -np.inf):
         return high
     return log_difference(high, log_cdf(low))

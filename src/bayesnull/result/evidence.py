@@ -1,6 +1,7 @@
 """A Bayes factor and its verdict, whatever was compared."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,11 @@ import pandas as pd
 from bayesnull.errors.checks import Floats, as_number, refuse
 from bayesnull.result.layout import Layout
 
-VERDICTS = pd.CategoricalDtype(["H0", "insensitive", "H1"])
+
+@cache
+def _verdict_type() -> pd.CategoricalDtype:
+    # Made on first use, because pandas loads more of pyarrow to hold text.
+    return pd.CategoricalDtype(["H0", "insensitive", "H1"])
 
 
 def checked_threshold(threshold: float) -> float:
@@ -20,11 +25,12 @@ def checked_threshold(threshold: float) -> float:
     return threshold
 
 
-def verdicts(log_bf: Floats, threshold: float) -> Any:
+def verdicts(log_bf: Floats, threshold: float, h0_threshold: float | None = None) -> Any:
     """Name what each log B supports, as a categorical."""
-    level = math.log(threshold)
-    codes = (log_bf > level).astype(np.int8) + (log_bf >= -level) - np.isnan(log_bf)
-    return pd.Categorical.from_codes(codes, dtype=VERDICTS, validate=False)
+    upper = math.log(threshold)
+    lower = -upper if h0_threshold is None else math.log(h0_threshold)
+    codes = (log_bf > upper).astype(np.int8) + (log_bf >= lower) - np.isnan(log_bf)
+    return pd.Categorical.from_codes(codes, dtype=_verdict_type(), validate=False)
 
 
 def exponential(log_values: Floats) -> Floats:

@@ -10,7 +10,7 @@ from bayesnull.analyses.planning.study import Study, plan, whole_number
 from bayesnull.errors.checks import Floats, as_number, check_limit, check_proportion
 from bayesnull.errors.progress import blocks
 from bayesnull.priors import Prior
-from bayesnull.result.evidence import VERDICTS, checked_threshold
+from bayesnull.result.evidence import checked_threshold, verdicts
 from bayesnull.result.observed import LikelihoodName
 
 MOST_STUDIES = 1_000_000
@@ -122,12 +122,11 @@ def simulate_stopping(
     final_n, log_bf = _run(
         study, effects, tests | {last}, last, bounds, np.random.default_rng(seed)
     )
-    codes = 1 + (log_bf > bounds[1]) - (log_bf < bounds[0])
     columns = {
         "truth": np.repeat(["H1", "H0"], studies),
         "n": final_n,
         "log_bf10": log_bf,
-        "evidence": pd.Categorical.from_codes(codes, dtype=VERDICTS),
+        "evidence": verdicts(log_bf, upper, lower),
     }
     return StoppingSimulation(pd.DataFrame(columns))
 
