@@ -9,6 +9,7 @@ from bayesnull.analyses.awareness import awareness, awareness_measures
 from bayesnull.analyses.bayes_factors import bayes_factor, bayes_factor_binomial
 from bayesnull.analyses.homogeneity import Homogeneity, homogeneity
 from bayesnull.analyses.intervals import interval_test
+from bayesnull.analyses.planning.monitoring import RunningBayesFactor, sequential
 from bayesnull.analyses.planning.sizes import outcome_probabilities, sample_size
 from bayesnull.analyses.planning.stopping import StoppingSimulation, simulate_stopping
 from bayesnull.analyses.raw_data import contrast, ttest
@@ -54,6 +55,7 @@ __all__ = [
     "Point",
     "Prevalence",
     "Prior",
+    "RunningBayesFactor",
     "Standardized",
     "StoppingSimulation",
     "StudentT",
@@ -79,6 +81,7 @@ __all__ = [
     "plot_theories",
     "register_adapter",
     "sample_size",
+    "sequential",
     "shape_check",
     "simulate_stopping",
     "tidy",

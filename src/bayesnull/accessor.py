@@ -13,6 +13,7 @@ from bayesnull.analyses.attach import attach, from_table
 from bayesnull.analyses.awareness import awareness, awareness_measures
 from bayesnull.analyses.counts import from_count_table
 from bayesnull.analyses.intervals import interval_test
+from bayesnull.analyses.planning.monitoring import sequential
 from bayesnull.analyses.raw_data import contrast, ttest
 from bayesnull.analyses.shapes import shape_check
 from bayesnull.analyses.theories import compare_theories, plot_cumulative, plot_theories
@@ -62,6 +63,7 @@ class BayesNullAccessor(_Accessor):
     interval_test = _method(interval_test)
     plot_cumulative = _method(plot_cumulative)
     plot_theories = _method(plot_theories)
+    sequential = _method(sequential)
     shape_check = _method(shape_check)
     tidy = _method(tidy)
     ttest = _method(ttest)

@@ -11,7 +11,7 @@ import pandas as pd
 from bayesnull.adapters import read_effects
 from bayesnull.analyses.partitions import attach_lazily, is_dask_frame
 from bayesnull.analyses.table_priors import Census, assign, bind_to_table, needs_units
-from bayesnull.effects import Effects
+from bayesnull.effects import COLUMNS, Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import check_choice, listing
 from bayesnull.priors import Prior
@@ -160,8 +160,16 @@ class _Test:
         observed = Observed(self.likelihood, *(_compact(values, keep) for values in numbers))
         layout = Layout((len(effects.table),), effects.table.index)
         assignments = assign(self.prior, effects, whole)
-        terms = effects.term.copy(deep=keep)
+        terms = _row_names(effects).copy(deep=True) if keep else None
         return effects, analyse(observed, assignments, against, threshold, layout, terms)
+
+
+def _row_names(effects: Effects) -> pd.Index:
+    """Where terms repeat, add the columns before `term`, as `by=` writes them."""
+    columns = effects.table.columns.tolist()
+    if not set(COLUMNS).issubset(columns) or columns[0] == "term" or effects.term.is_unique:
+        return effects.term
+    return pd.MultiIndex.from_frame(effects.table.iloc[:, : columns.index("term") + 1])
 
 
 def _compact(values: Any, copy: bool) -> Any:

@@ -44,7 +44,7 @@ def weighted_tests(
     ]
     moments = [np.hstack(piece) for piece in zip(*pieces, strict=True)]
     parts = [
-        _test_block(
+        compare_cells(
             [values[:, which.ravel()[rows]] for values in moments], between[rows], equal_var
         )
         for rows in _blocks(len(between), subjects.group_count * cells, "Contrasts")
@@ -59,7 +59,7 @@ def _blocks(rows: int, values_per_row: int, label: str) -> Iterable[slice]:
     return blocks(rows, max(1, _BLOCK_VALUES // max(1, values_per_row)), label)
 
 
-def _scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
+def subject_scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
     """Give each subject's weighted sums, NaN if a cell is lacking, and their rounding error."""
     filled = means.copy()
     filled.data[:] = 1
@@ -71,7 +71,7 @@ def _scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
 
 def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Floats]:
     """Give n, mean, sum of squares and its rounding floor, by group, score and cell."""
-    scores, rounding = (values.ravel() for values in _scores(subjects.means, within))
+    scores, rounding = (values.ravel() for values in subject_scores(subjects.means, within))
     # Subjects without a between-subject label gather in an extra first cell, which is cut off.
     shape = (subjects.group_count, len(within), cells + 1)
     row = subjects.group[:, None] * len(within) + np.arange(len(within))
@@ -81,7 +81,10 @@ def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Fl
     return [values.reshape(shape)[..., 1:] for values in moments]
 
 
-def _test_block(moments: list[Floats], between: Floats, equal_var: EqualVariance) -> dict[str, Any]:
+def compare_cells(
+    moments: list[Floats], between: Floats, equal_var: EqualVariance
+) -> dict[str, Any]:
+    """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor."""
     n, mean, squares, floor = moments
     needed = between != 0
     welch = _uses_welch(n, needed, equal_var)

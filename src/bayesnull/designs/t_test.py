@@ -1,6 +1,7 @@
 """One-sample, paired and independent t-tests on long data."""
 
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,32 @@ from bayesnull.designs.columns import (
     read_outcome,
     read_subjects,
 )
-from bayesnull.designs.groups import split_by
+from bayesnull.designs.groups import Groups, split_by
 from bayesnull.designs.labels import Labels, read_labels, spelling
 from bayesnull.designs.scores import EqualVariance, check_equal_var, error_terms, weighted_tests
-from bayesnull.designs.subjects import measured_rows, require_subject, subject_means
+from bayesnull.designs.subjects import SubjectMeans, measured_rows, require_subject, subject_means
 from bayesnull.designs.tables import refuse_failures, with_keys
 from bayesnull.effects import effects_table
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import as_number, listing
+from bayesnull.errors.checks import Floats, as_number, listing
 
 _MEAN = np.array([[1.0]])
 _DIFFERENCE = np.array([[1.0, -1.0]])
+
+
+class TDesign(NamedTuple):
+    """Long data reduced to subjects' means, with the weights that make the test."""
+
+    term: str
+    means: SubjectMeans
+    groups: Groups
+    paired: bool
+    independent: bool
+
+    @property
+    def weights(self) -> tuple[Floats, Floats]:
+        """The weights within and between subjects."""
+        return _DIFFERENCE if self.paired else _MEAN, _DIFFERENCE if self.independent else _MEAN
 
 
 def ttest_table(
@@ -40,6 +56,25 @@ def ttest_table(
     """Give the effects table of a t-test, with one row for each `by=` group."""
     check_equal_var(equal_var)
     null = as_number(null, "null")
+    design = read_t_design(data, dv, between, within, subject, levels, by)
+    tests = weighted_tests(design.means, *design.weights, equal_var)
+    error_term = error_terms(tests.pop("welch"), design.paired, design.independent)
+    note = tests.pop("note")
+    table = effects_table(design.term, null=null, **tests, error_term=error_term, note=note)
+    refuse_failures(table, grouped=bool(as_list(by)))
+    return with_keys(table, design.groups.keys)
+
+
+def read_t_design(
+    data: pd.DataFrame,
+    dv: Hashable,
+    between: Names,
+    within: Names,
+    subject: Hashable | None,
+    levels: Sequence[object] | None,
+    by: Names,
+) -> TDesign:
+    """Read the columns that a t-test names. Subjects keep the order of their first rows."""
     columns = find_columns(
         data,
         dv=[dv],
@@ -53,6 +88,8 @@ def ttest_table(
     values = read_outcome(columns["dv"][0])
     measured = measured_rows(values, dv)
     subjects = read_subjects(columns["subject"][0], measured) if columns["subject"] else None
+    if subjects is not None:
+        subjects = subjects.only(pd.unique(subjects.codes[subjects.codes >= 0]))
     groups = split_by(columns["by"], len(data))
     factor = _read_factor(columns["between"] + columns["within"], levels)
     rows, pair, term = np.ones(len(data), dtype=bool), [], spelling(dv)
@@ -65,14 +102,7 @@ def ttest_table(
     means = subject_means(
         values, subjects, pair if independent else [], pair if paired else [], groups, rows
     )
-    tests = weighted_tests(
-        means, _DIFFERENCE if paired else _MEAN, _DIFFERENCE if independent else _MEAN, equal_var
-    )
-    error_term = error_terms(tests.pop("welch"), paired, independent)
-    note = tests.pop("note")
-    table = effects_table(term, null=null, **tests, error_term=error_term, note=note)
-    refuse_failures(table, grouped=bool(columns["by"]))
-    return with_keys(table, groups.keys)
+    return TDesign(term, means, groups, paired, independent)
 
 
 def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> Labels | None:

@@ -30,6 +30,13 @@ def _text_column(notation: Any, log_bf: Any) -> Any:
     return pd.Index(notation, dtype=pd.Index([""]).dtype).array
 
 
+def name_columns(names: pd.Index) -> dict[Any, Any]:
+    """Give `term`, after the labels of any groups."""
+    if names.nlevels > 1 and names.names[-1] == "term":
+        return {name: names.get_level_values(at) for at, name in enumerate(names.names)}
+    return {"term": names.to_flat_index()}
+
+
 def observed_columns(analysis: Analysis, rows: Any) -> dict[str, Any]:
     """Give the numbers that went in."""
     observed = analysis.observed.take(rows)._asdict()

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayesnull.analyses.planning.study import Study, plan, whole_number
-from bayesnull.errors.checks import Floats, as_number, check_limit, check_proportion
+from bayesnull.analyses.planning.study import Study, plan, stopping_thresholds, whole_number
+from bayesnull.errors.checks import Floats, check_limit
 from bayesnull.errors.progress import blocks
 from bayesnull.priors import Prior
-from bayesnull.result.evidence import checked_threshold, verdicts
+from bayesnull.result.evidence import verdicts
 from bayesnull.result.observed import LikelihoodName
 
 MOST_STUDIES = 1_000_000
@@ -108,9 +108,7 @@ def simulate_stopping(
     studies = whole_number(studies, "studies", 1)
     check_limit(studies, MOST_STUDIES, "The number of studies", "That many fix any rate to 0.1%.")
     check_limit(max_n, MOST_PARTICIPANTS, "max_n", "For a fixed n, use outcome_probabilities.")
-    upper = checked_threshold(threshold)
-    lower = 1 / upper if h0_threshold is None else as_number(h0_threshold, "h0_threshold")
-    check_proportion(lower, "h0_threshold")
+    upper, lower = stopping_thresholds(threshold, h0_threshold)
 
     # From here on, sizes are per group.
     last = max_n // study.groups

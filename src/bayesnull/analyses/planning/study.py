@@ -9,6 +9,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, as_number, check_choice, check_quantity, refuse
 from bayesnull.priors import Beta, Prior
 from bayesnull.result.analysis import Assignment, analyse
+from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.layout import Layout, given_priors
 from bayesnull.result.observed import LIKELIHOODS, Observed
 
@@ -56,11 +57,9 @@ def plan(
     check_choice(likelihood, "likelihood", LIKELIHOODS)
     if groups not in (1, 2):
         raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
-    for each in given_priors(prior, against):
-        if not all(isinstance(v, float) for v in each.parameters()) or each.form().family is Beta:
-            raise BayesNullError(
-                f"A plan needs one prior on the effect, such as HalfNormal(5), not {each!r}."
-            )
+    for each in fixed_priors(prior, against):
+        if each.form().family is Beta:
+            raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
     sd = 1.0
     if not prior.standardized:
         if se is None or n is None:
@@ -70,6 +69,23 @@ def plan(
         sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
     effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
     return Study(sd, int(groups), effect, prior, against, likelihood)
+
+
+def fixed_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
+    """Refuse priors whose parameters vary by row."""
+    priors = given_priors(prior, against)
+    if not all(isinstance(value, float) for each in priors for value in each.parameters()):
+        raise BayesNullError("A study has one prior. Give it single numbers, as in HalfNormal(5).")
+    return priors
+
+
+def stopping_thresholds(threshold: float, h0_threshold: float | None) -> tuple[float, float]:
+    """Read the B above which a study stops for H1, and that below which it stops for H0."""
+    upper = checked_threshold(threshold)
+    lower = 1 / upper if h0_threshold is None else as_number(h0_threshold, "h0_threshold")
+    fix = "It is a value of B, such as 1/6."
+    refuse(not 0 < lower < 1, lower, "h0_threshold must be between 0 and 1", fix)
+    return upper, lower
 
 
 def whole_number(value: Any, name: str, least: int) -> int:

@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import bayesnull as bn
+
+PRIOR = bn.HalfNormal(1)
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(3)
+
+
+@pytest.mark.parametrize("likelihood", ["corrected", "t"])
+def test_one_sample_matches_scipy_at_every_n(random, likelihood):
+    scores = random.normal(0.9, 1, 40)
+    table = bn.sequential(scores, prior=PRIOR, null=0.2, likelihood=likelihood).table
+    n = np.arange(2, 41)
+    means, errors = np.array([(scores[:k].mean(), stats.sem(scores[:k])) for k in n]).T
+    expected = bn.bayes_factor(means, errors, n - 1, prior=PRIOR, null=0.2, likelihood=likelihood)
+    assert table["n"].tolist() == n.tolist()
+    np.testing.assert_allclose(table["log_bf10"], expected.log_bf10, rtol=1e-9)
+
+
+@pytest.mark.parametrize("equal_var", [True, False, "auto"])
+def test_two_groups_match_scipy_at_every_n(random, equal_var):
+    data = pd.DataFrame({"arm": random.choice(["a", "b"], 30), "y": random.normal(size=30)})
+    design = {"between": "arm", "levels": ("b", "a"), "equal_var": equal_var}
+    table = data.bayesnull.sequential("y", **design, prior=bn.JZS(), min_n=8).table
+    assert table["n"].tolist() == list(range(8, 31))
+    for row in table.itertuples():
+        b, a = (data["y"][: row.n][data["arm"] == arm] for arm in "ba")
+        pooled = len(a) == len(b) if equal_var == "auto" else equal_var
+        test = stats.ttest_ind(b, a, equal_var=pooled)
+        assert (row.estimate / row.se, row.df) == pytest.approx((test.statistic, test.df))
+    last = bn.ttest(data, "y", **design, prior=bn.JZS())
+    assert table["bf10"].iloc[-1] == pytest.approx(last["bf10"].item())
+
+
+def test_pairs_arrive_in_the_order_of_their_first_rows_and_incomplete_ones_are_skipped(random):
+    ids = ["s9", "s2", "s7", "s1", "s5"]
+    wide = pd.DataFrame(random.normal(size=(5, 2)), index=ids, columns=["pre", "post"])
+    wide.loc["s7", "post"] = np.nan
+    long = wide.rename_axis("id").reset_index().melt("id", var_name="time")
+    running = bn.sequential(
+        long, "value", within="time", subject="id", levels=("post", "pre"), prior=PRIOR
+    )
+    gains = (wide["post"] - wide["pre"]).dropna()
+    np.testing.assert_allclose(running.table["estimate"], gains.expanding().mean()[1:])
+
+
+def test_scores_far_from_zero_keep_their_digits(random):
+    scores = random.integers(-50, 50, 500) / 64
+    near, far = (bn.sequential(scores + at, prior=PRIOR, null=at).table for at in (0, 2.0**30))
+    np.testing.assert_allclose(far["se"], near["se"], rtol=1e-12)
+
+
+def test_first_crossing_is_the_first_decisive_row(random):
+    running = bn.sequential(random.normal(0, 1, 300), prior=PRIOR, threshold=6, min_n=10)
+    n, evidence, bf10 = running.first_crossing
+    b = running.table.set_index("n")["bf10"]
+    assert b.loc[: n - 1].between(1 / 6, 6).all()
+    assert (evidence, bf10) == ("H0", b[n])
+    assert bf10 < 1 / 6
+    assert f"n = {n}" in running.plot().get_legend().get_texts()[0].get_text()
+
+
+def test_no_crossing():
+    running = bn.sequential([1, -1, 2], prior=PRIOR)
+    assert running.first_crossing is None
+    assert repr(running).startswith("First crossing: none")
+
+
+def test_tests_wait_until_the_scores_vary():
+    table = bn.sequential([0.1, 0.1, 0.1, None, "0.4", 0.2], prior=PRIOR).table
+    assert table["n"].tolist() == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ([1], {}, "too few"),
+        ([2, 2, 2], {}, "do not vary"),
+        ([], {}, "no values"),
+        ([1, 2, "x"], {}, "must hold numbers"),
+        ([1, 2, np.inf], {}, "finite"),
+        (np.ones((3, 2)), {}, "one score per participant"),
+        (pd.DataFrame({"y": [1, 2]}), {}, "dv="),
+        ([1, 2, 4], {"min_n": 10}, "only 3"),
+        ([1, 2, 4], {"prior": bn.HalfNormal([1, 2])}, "one prior"),
+    ],
+)
+def test_bad_input(data, options, message):
+    with pytest.raises(bn.BayesNullError, match=message):
+        bn.sequential(data, **{"prior": PRIOR} | options)
