@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from bayesnull.adapters.warning import warn
 from bayesnull.analyses.counts import group_index
 from bayesnull.designs.columns import Names
 from bayesnull.designs.slopes import compare_lines
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import check_choice
+from bayesnull.errors.checks import check_choice, listing
 from bayesnull.priors import Uniform
 from bayesnull.result import BayesFactor
 from bayesnull.result.functions import from_estimate
@@ -70,15 +71,20 @@ def additivity(
     """
     check_choice(converge, "converge", ("high", "low", "either"))
     groups, lines = compare_lines(data, dv, x, factor, levels, subject, by)
-    gap = np.where(lines.gap == 0, np.nan, lines.gap)
-    if np.isnan(gap).all():
+    untested = np.isnan(lines.gap + lines.se)
+    if untested.all():
         raise BayesNullError(
             "The lines have no gap to close, so additivity cannot be tested. "
             "It needs a factor that has an effect."
         )
-    high = -gap / (lines.highest - lines.pivot) * (converge != "low")
-    low = gap / (lines.pivot - lines.lowest) * (converge != "high")
+    high = -lines.gap / (lines.highest - lines.pivot) * (converge != "low")
+    low = lines.gap / (lines.pivot - lines.lowest) * (converge != "high")
     index = group_index(groups)
+    if index is not None and untested.any():
+        warn(
+            f"There is no result for {listing(index[untested], 5)}. Additivity needs two lines "
+            "with a gap between them, and enough data to give their slopes an SE."
+        )
     estimate, se, df, lower, upper = (
         values[0] if index is None else pd.Series(values, index=index)
         for values in (*lines[:3], np.minimum(high, low) + 0.0, np.maximum(high, low) + 0.0)

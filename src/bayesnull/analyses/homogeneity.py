@@ -22,7 +22,8 @@ class Homogeneity(Evidence):
     --------
     >>> import bayesnull as bn
     >>> bn.homogeneity([12, 32], 32)
-    2 subjects, B = 5.19e6 for one rate each over a common rate: the data support different rates.
+    2 subjects, B = 5.19e6 for one rate each over a common rate (flat priors):
+    the data support different rates.
     """
 
     def __init__(self, log_bf: float, threshold: float, subjects: int, method: str) -> None:
@@ -45,7 +46,7 @@ class Homogeneity(Evidence):
         --------
         >>> import bayesnull as bn
         >>> bn.homogeneity([15, 16, 17], 32).report("markdown")
-        '3 subjects, *B* = 0.090 for one rate each over a common rate: ...'
+        '3 subjects, *B* = 0.090 for one rate each over a common rate (flat priors): ...'
         """
         return homogeneity_sentence(
             self.log_bf10,

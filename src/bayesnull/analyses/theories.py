@@ -171,10 +171,10 @@ def plot_cumulative(
     >>> data = pd.DataFrame({"group": list("aaabbb"), "rate": [3, 8, 11, 4, 7, 13]})
     >>> ax = bn.plot_cumulative(data, "rate", between="group")
     """
-    from bayesnull.present.plots import densities
+    from bayesnull.present.plots import densities, look
 
     labels, values = group_samples(data, dv, between, subject)
-    check_limit(len(labels.levels), 28, "The number of groups", "Plot a few at a time.")
+    check_limit(len(labels.levels), look.MOST_SERIES, "The number of groups", "Plot fewer.")
     samples = {str(name): values[labels.codes == at] for at, name in enumerate(labels.levels)}
     return densities.plot_cumulative(samples, str(dv), ax)
 
@@ -197,7 +197,11 @@ class _Study:
             raise BayesNullError("Long data need both dv= and between=.")
         if dv is not None:
             groups = pooled_means(data=groups, dv=dv, between=between, subject=subject)
-        effects = read_effects(groups)
+        try:
+            effects = read_effects(groups)
+        except BayesNullError as error:
+            fix = "groups needs one estimate and se per group, or long data with dv= and between=."
+            raise BayesNullError(f"{fix} {error}") from error
         self.labels = _group_labels(effects.term)
         rows = np.argsort(self.labels.codes)[np.count_nonzero(self.labels.codes < 0) :]
         se = corrected_se(effects.se, effects.df) if likelihood == "corrected" else effects.se

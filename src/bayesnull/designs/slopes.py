@@ -31,11 +31,13 @@ class Lines(NamedTuple):
     se: Floats
     df: Floats
     gap: Floats
-    """The distance between the lines at `pivot`."""
+    """The distance between the lines at `pivot`. `compare_lines` gives NaN for none."""
     pivot: Floats
     """The x at which the gap's error is independent of the slope difference's."""
     lowest: Floats
     highest: Floats
+    noise: Floats
+    """The square of the largest slope that rounding error alone could give."""
 
 
 def compare_lines(
@@ -75,7 +77,9 @@ def compare_lines(
             f"The slopes cannot be compared. Both conditions need two or more values of {x!r}, "
             "with scatter about the lines, and subject= needs two or more such subjects."
         )
-    return groups, lines._replace(se=np.where(lines.se > 0, lines.se, np.nan))
+    apart = np.square(ratio(lines.gap, lines.highest - lines.lowest)) > lines.noise
+    se, gap = np.where(lines.se > 0, lines.se, np.nan), np.where(apart, lines.gap, np.nan)
+    return groups, lines._replace(se=se, gap=gap)
 
 
 def _fit(unit: Codes, side: Codes, x: Floats, y: Floats, count: int) -> Lines:
@@ -98,10 +102,9 @@ def _fit(unit: Codes, side: Codes, x: Floats, y: Floats, count: int) -> Lines:
     pivot = (mean_x * variance).sum(axis=0) / variance.sum(axis=0)
     heights = mean_y + slope * (pivot - mean_x)
     se = np.sqrt(ratio(squares.sum(axis=0), df) * variance.sum(axis=0))
-    ends = _range(unit, x, x, count)
-    return Lines(
-        slope[0] - slope[1], se, np.where(df > 0, df, np.nan), heights[0] - heights[1], pivot, *ends
-    )
+    ends, df = _range(unit, x, x, count), np.where(df > 0, df, np.nan)
+    noise = _ROUNDING * (total(y * y).reshape(count, 2).T * variance).sum(axis=0)
+    return Lines(slope[0] - slope[1], se, df, heights[0] - heights[1], pivot, *ends, noise)
 
 
 def _across(lines: Lines, group: Codes, count: int) -> Lines:
@@ -109,9 +112,13 @@ def _across(lines: Lines, group: Codes, count: int) -> Lines:
     fitted = ~np.isnan(lines.difference)
     group, lines = group[fitted], Lines(*(values[fitted] for values in lines))
     n, difference, squares = group_moments(group, lines.difference, count)
-    gap, pivot = (group_means(group, values, count)[1] for values in (lines.gap, lines.pivot))
+    squares[squares <= np.bincount(group, lines.noise, count)] = 0
+    pivot = group_means(group, lines.pivot, count)[1]
+    gaps = lines.gap + lines.difference * (pivot[group] - lines.pivot)
+    gap, noise = (group_means(group, values, count)[1] for values in (gaps, lines.noise))
     se, df = np.sqrt(ratio(squares, n * (n - 1))), np.where(n > 1, n - 1, np.nan)
-    return Lines(difference, se, df, gap, pivot, *_range(group, lines.lowest, lines.highest, count))
+    ends = _range(group, lines.lowest, lines.highest, count)
+    return Lines(difference, se, df, gap, pivot, *ends, noise)
 
 
 def _range(group: Codes, lows: Floats, highs: Floats, count: int) -> tuple[Floats, Floats]:

@@ -46,7 +46,7 @@ def log_prior(control: Mean, prediction: Prediction, means: Floats) -> Floats:
     """Give a theory's density for a group's mean: its prediction, blurred by the control's SE."""
     with np.errstate(all="ignore"):
         if isinstance(prediction, Form):
-            return _given_control(Mean(means, control.se), prediction, control.estimate)
+            return _blurred(prediction, means - control.estimate, control.se)
         lower, upper = prediction.limits()
         if lower == upper:
             return _log_normal(control, means / lower) - np.log(lower)
@@ -71,21 +71,24 @@ def _log_normal(group: Mean, means: Floats) -> Floats:
 
 
 def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floats:
+    """Give the log density of a group's estimate at each control mean."""
     if isinstance(prediction, Factor):
         return _multiplied(group, prediction.form(), control)
-    # Measuring from the prior's centre keeps the log ratio small where the density matters.
-    centre = np.clip(prediction.bulk()[0], prediction.lower, prediction.upper)
-    data = NormalLikelihood((group.estimate - control - centre) / group.se)
-    increment = prediction.plus(-centre).times(1 / group.se)
-    return log_bf(data, increment) + _log_normal(group, control + centre)
+    return _blurred(prediction, group.estimate - control, group.se)
 
 
 def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
     """Give the log density of the estimate, when its mean is `base` times a positive factor."""
-    start = factor.lower * base
-    data = NormalLikelihood(np.copysign(1, base) * (group.estimate - start) / group.se)
-    excess = factor.plus(-factor.lower).times(np.maximum(abs(base) / group.se, 1e-100))
-    return log_bf(data, excess) + _log_normal(group, start)
+    means = factor.times(np.maximum(abs(base), 1e-100 * group.se))
+    return _blurred(means, np.copysign(1, base) * group.estimate, group.se)
+
+
+def _blurred(prior: Form, value: Floats, se: Floats) -> Floats:
+    """Give the log density of a draw from the prior plus a normal error."""
+    # Measured from the allowed value nearest the data, the two terms never cancel.
+    nearest = np.clip(value, prior.lower, prior.upper)
+    data = NormalLikelihood((value - nearest) / se)
+    return log_bf(data, prior.plus(-nearest).times(1 / se)) + _log_normal(Mean(value, se), nearest)
 
 
 def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Floats, Floats]]:

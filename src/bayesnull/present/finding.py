@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+# The notation of a combined result whose parts have different priors.
+SEVERAL = "per row"
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
@@ -11,6 +12,11 @@ Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
 Cells: TypeAlias = Sequence[Sequence[str]]
 
 _SCIENTIFIC = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
+
+# A hyphen that is a sign: before a number, or closing the notation JZS-.
+_MINUS = re.compile(r"(?<![{\w-])-(?=[\d.]|inf)|(?<=JZS)-")
+_INFINITY = re.compile(r"\binf\b")
+_HYPOTHESIS = re.compile(r"\bH([01])\b")
 
 
 class Markup:
@@ -32,6 +38,17 @@ class Markup:
         """Set text that holds numbers as Python prints them."""
         return _SCIENTIFIC.sub(lambda found: self._power(found[1] + found[2]), self.escape(text))
 
+    def prose(self, text: str) -> str:
+        """Set the package's own words, in which asterisks mark the statistical symbols."""
+        # No escaping touches a private-use character, so one can keep each symbol's place.
+        symbols = iter(re.findall(r"\*(\w+)\*", text))
+        marked = self.number(re.sub(r"\*\w+\*", "\ue000", text))
+        marked = re.sub("\ue000", lambda _: self.italic(next(symbols)), marked)
+        return _HYPOTHESIS.sub(lambda found: self._hypothesis(found[1]), marked)
+
+    def _hypothesis(self, digit: str) -> str:
+        return f"H{digit}"
+
     def _power(self, exponent: str) -> str:
         return f"e{exponent}"
 
@@ -41,25 +58,36 @@ class Markup:
 
     def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         """Lay out marked-up cells. `right` says which columns align to the right."""
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        rows = [header, *rows] if header else rows
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         pads = [str.rjust if aligned else str.ljust for aligned in right]
-        lines = (zip(pads, line, widths, strict=True) for line in (header, *rows))
+        lines = (zip(pads, line, widths, strict=True) for line in rows)
         return "\n".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() for line in lines)
 
 
-class _Html(Markup):
+class _Typeset(Markup):
+    """A format that has real subscripts, minus signs and infinities."""
+
+    _minus, _infinity = "−", "∞"
+
+    def number(self, text: str) -> str:
+        signed = _MINUS.sub(lambda _: self._minus, super().number(text))
+        return _INFINITY.sub(lambda _: self._infinity, signed)
+
+    def _hypothesis(self, digit: str) -> str:
+        return f"H{self.subscript(digit)}"
+
+
+class _Html(_Typeset):
     def escape(self, text: str) -> str:
-        # Notebooks typeset whatever stands between two dollar signs in one element.
-        return html.escape(super().escape(text)).replace("$", "<span>$</span>")
+        # Notebooks typeset what stands between $ and $, or \( and \), in one element.
+        return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(super().escape(text), False))
 
     def italic(self, text: str) -> str:
         return f"<i>{self.escape(text)}</i>"
 
     def subscript(self, marked: str) -> str:
         return f"<sub>{marked}</sub>"
-
-    def number(self, text: str) -> str:
-        return re.sub(r"\binf\b", "∞", super().number(text))
 
     def _power(self, exponent: str) -> str:
         return f" × 10<sup>{exponent}</sup>"
@@ -75,7 +103,24 @@ class _Html(Markup):
             return f"<tr>{joined}</tr>"
 
         body = "\n".join(line("td", cells) for cells in rows)
-        return f"<table>\n<thead>{line('th', header)}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
+        head = f"<thead>{line('th', header)}</thead>\n" if header else ""
+        return f"<table>\n{head}<tbody>\n{body}\n</tbody>\n</table>"
+
+
+# Entities work in every dialect. Backslashes do not, and some read \[ as the start of maths.
+_MARKDOWN = re.compile(
+    r"""[\\`*|~$^@#{]
+    | (?<![^\W_])_ | _(?![^\W_])   # emphasis, which an underscore inside a word never starts
+    | \](?=[(\[]) | \[(?![-\d])    # links, but not intervals
+    | :(?=\S) | (?<=www)\.         # bare links and emoji
+    | ^[-+](?=\s)                  # bullets
+    """,
+    re.VERBOSE,
+)
+
+
+def _entity(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"
 
 
 class _Markdown(_Html):
@@ -83,10 +128,8 @@ class _Markdown(_Html):
 
     def escape(self, text: str) -> str:
         text = html.escape(Markup.escape(self, text), quote=False)
-        text = re.sub(r"[\\`*_\[\]#]", r"\\\g<0>", text)
-        # Not every dialect honours a backslash before these, or before the parts of a bare link.
-        text = re.sub(r"[|~$^@]|:(?=\S)|(?<=www)\.", lambda found: f"&#{ord(found[0])};", text)
-        return re.sub(r"^(\d+(?=[.)] )|(?=[-+] ))", r"\1\\", text)
+        text = _MARKDOWN.sub(_entity, text)
+        return re.sub(r"^\d(?=\d*[.)] )", _entity, text)  # A numbered list.
 
     def italic(self, text: str) -> str:
         return f"*{self.escape(text)}*"
@@ -99,6 +142,12 @@ class _Markdown(_Html):
         return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
 
+# pdfLaTeX has no text glyphs for these.
+_MATHS = {
+    letter: "\\" + (name.title() if letter.isupper() else name)
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for name in [unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")]
+} | {"×": r"\times", "−": "-", "′": "'", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∞": r"\infty"}
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {
@@ -108,18 +157,19 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
-        "×": r"$\times$",
-        "−": "$-$",
+        '"': r"\texttt{\char34}",
+        "`": r"\textasciigrave{}",
         "²": r"\textsuperscript{2}",
-        "′": "$'$",
     }
+    | {character: rf"\ensuremath{{{maths}}}" for character, maths in _MATHS.items()}
 )
 
 
-class _Latex(Markup):
+class _Latex(_Typeset):
+    _minus, _infinity = r"\ensuremath{-}", r"\ensuremath{\infty}"
+
     def escape(self, text: str) -> str:
-        return super().escape(text).translate(_LATEX).replace("--", "-{}-")
+        return re.sub("-(?=-)", "-{}", super().escape(text).translate(_LATEX))
 
     def italic(self, text: str) -> str:
         return rf"\textit{{{self.escape(text)}}}"
@@ -128,8 +178,7 @@ class _Latex(Markup):
         return rf"\textsubscript{{{marked}}}"
 
     def number(self, text: str) -> str:
-        text = re.sub(r"(?<![{\w])-(?=[\d.]|inf)", r"\\ensuremath{-}", super().number(text))
-        return re.sub(r"\binf\b", r"\\ensuremath{\\infty}", text)
+        return super().number(text).replace(r"\textasciitilde{}", r"\ensuremath{\sim}")
 
     def _power(self, exponent: str) -> str:
         return rf"\ensuremath{{{{}}\times 10^{{{exponent}}}}}"

@@ -1,97 +1,103 @@
 """The paragraph for a paper's methods section."""
 
+import math
 from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any, NamedTuple
 
-from bayesnull.present.finding import Finding
+from bayesnull.present import rounding
 from bayesnull.present.markup import Markup
+from bayesnull.present.models import in_words, size_name
+from bayesnull.priors import Prior
 
-_MOST_MODELS = 8
+MOST_NAMED = 8
 _LIKELIHOODS = {
+    "corrected": "a normal likelihood",
     "normal": "a normal likelihood",
-    "t": "a scaled and shifted t likelihood (Dienes & Mclatchie, 2018)",
-    "noncentral": "the noncentral t likelihood",
+    "t": "a scaled and shifted *t* likelihood (Dienes & Mclatchie, 2018)",
+    "noncentral": "a noncentral *t* likelihood",
     "binomial": "a binomial likelihood",
 }
-_LIKELIHOODS["corrected"] = _LIKELIHOODS["normal"]
 _CORRECTION = (
-    "Standard errors with fewer than 30 degrees of freedom were multiplied by 1 + 20/df² "
+    "Standard errors with fewer than 30 degrees of freedom were multiplied by 1 + 20/*df*² "
     "(Dienes, 2015)."
 )
-_FAMILIES = {
-    "H(": "a half-normal distribution (mode, SD)",
-    "N(": "a normal distribution (mean, SD)",
-    "U[": "a uniform distribution",
-    "t(": "a t distribution (location, scale, df)",
-    "C(": "a Cauchy distribution (location, scale)",
-    "HC(": "a half-Cauchy distribution (mode, scale)",
-    "Point(": "one exact effect",
-    "Beta(": "a beta distribution on the proportion",
-    "JZS": "a Cauchy distribution on Cohen's d (Rouder et al., 2009)",
-    "d ~": "a distribution on Cohen's d",
-}
 _COMBINED = {
-    "independent": "Each of the {} rows had its own effect, so the Bayes factors were multiplied.",
-    "common": "The {} rows shared one effect, so their likelihoods were multiplied.",
+    "independent": "Under H1 each of the {:,} data sets had its own effect, so their Bayes "
+    "factors were multiplied (Gallistel, 2009).",
+    "common": "The {:,} data sets were assumed to share one effect, so their likelihoods were "
+    "multiplied.",
 }
 
 
-def methods_paragraph(findings: Sequence[Finding], markup: Markup) -> str:
-    """State the likelihood, H1, H0 and thresholds of the findings."""
-    b = markup.italic("B")
-    opening = f"Bayes factors ({b}) were computed with bayesnull."
-    if not findings:
-        return opening
-    likelihoods = dict.fromkeys(_LIKELIHOODS[finding.likelihood] for finding in findings)
-    parts = [opening, markup.escape(f"The data were modelled with {' and '.join(likelihoods)}.")]
-    first = findings[0]
-    if any(f.was_corrected or (f.combined and f.likelihood == "corrected") for f in findings):
-        parts.append(markup.escape(_CORRECTION))
-    parts += [_h1(findings, markup), _h0(findings, markup)]
-    if first.combined:
-        parts.append(_COMBINED[first.combined[0]].format(first.combined[1]))
-    parts.append(
-        f"{b} above {first.threshold:g} was taken as evidence for H1, {b} below "
-        f"1/{first.threshold:g} as evidence for H0, and values in between as insensitive. "
-        "Each robustness region (RR) is the range of sizes of H1 that gives the same conclusion."
-    )
-    return " ".join(parts)
+class Model(NamedTuple):
+    """A model of H1, the number of rows that it is for, and the names of the first few."""
+
+    prior: Prior
+    rows: int
+    names: Sequence[str]
 
 
-def _h1(findings: Sequence[Finding], markup: Markup) -> str:
-    terms: dict[str, list[str]] = {}
-    for finding in findings:
-        terms.setdefault(finding.notation or "", []).append(finding.term or "")
-    if len(terms) > _MOST_MODELS or "per row" in terms:
-        return "H1 was modelled separately for each row."
-    models = []
-    for notation, names in terms.items():
-        model = markup.number(notation) + _explained(notation)
-        if len(terms) > 1:
-            listed = ", ".join(names) if len(names) <= _MOST_MODELS else f"{len(names)} rows"
-            model += f", for {markup.escape(listed)}"
-        models.append(model)
-    return f"H1 was modelled as {'; as '.join(models)}."
+class Method(NamedTuple):
+    """How some rows were analysed."""
+
+    likelihoods: Sequence[str]
+    corrected: bool
+    has_p: bool
+    models: Sequence[Model]
+    against: Prior | None
+    null: float
+    """NaN if it differs between rows."""
+    threshold: float
+    combined: tuple[str, int] | None
 
 
-def _explained(notation: str) -> str:
-    family = next((text for start, text in _FAMILIES.items() if notation.startswith(start)), None)
-    if family is None:
-        return ""
-    if notation.startswith("JZS"):
-        family += "" if "(" in notation else " with scale 0.707"
-        family += {"+": ", positive effects only", "-": ", negative effects only"}.get(
-            notation[3:4], ""
-        )
-    return f", {family}"
+def methods_paragraph(method: Method, markup: Markup) -> str:
+    """State the likelihood, H1, H0 and thresholds."""
+    likelihoods = " and ".join(dict.fromkeys(_LIKELIHOODS[name] for name in method.likelihoods))
+    before = [
+        f"Bayes factors (*B*) for H1 over H0 were computed with bayesnull {version('bayesnull')}, "
+        f"using {likelihoods}.",
+        _CORRECTION * method.corrected,
+    ]
+    threshold = rounding.constant(method.threshold)
+    sizes = {size_name(model.prior) for model in method.models}
+    size = "" if len(sizes) > 1 or "" in sizes else f" (its {sizes.pop()})"
+    after = [
+        _h0(method),
+        _COMBINED[method.combined[0]].format(method.combined[1]) if method.combined else "",
+        f"*B* above {threshold} was taken as evidence for H1, *B* below 1/{threshold} as evidence "
+        "for H0, and any value in between as showing that the data are insensitive.",
+        f"The robustness region (RR) is the range over which the size of H1{size} can vary "
+        "without changing that conclusion.",
+        "All *p* values are two-sided and unadjusted." * method.has_p,
+    ]
+    opening, closing = (markup.prose(" ".join(parts)) for parts in (before, after))
+    return " ".join([opening, *_h1(method.models, markup), closing])
 
 
-def _h0(findings: Sequence[Finding], markup: Markup) -> str:
-    rivals = {finding.against for finding in findings}
-    if rivals == {None}:
-        nulls = {finding.null for finding in findings if abs(finding.null) >= 0} or {0.0}
-        value = markup.number(f"{nulls.pop():g}") if len(nulls) == 1 else "each row's null value"
-        return f"H0 was a point null at {value}."
-    if len(rivals) > 1 or "per row" in rivals:
-        return "H0 was modelled separately for each row."
-    notation = rivals.pop() or ""
-    return f"H0 was modelled as {markup.number(notation)}{_explained(notation)}."
+def _h1(models: Sequence[Model], markup: Markup) -> list[str]:
+    alike: dict[str, list[Any]] = {}
+    for model in models:
+        alike.setdefault(in_words(model.prior), []).append(model)
+        if len(alike) > MOST_NAMED:
+            return [markup.prose("H1 was modelled separately for each test.")]
+    sentences = []
+    for words, group in alike.items():
+        count, names = sum(m.rows for m in group), [name for m in group for name in m.names]
+        terms = f"{count:,} tests" if count > MOST_NAMED else _listed(names)
+        subject = f"For {markup.escape(terms)}, " if len(alike) > 1 else ""
+        sentences.append(subject + markup.prose(f"H1 was modelled as {words}."))
+    return sentences
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _h0(method: Method) -> str:
+    null = "each test's null value" if math.isnan(method.null) else rounding.constant(method.null)
+    effects = "" if method.null == 0 else f" Effects were measured from {null}."
+    if method.against is not None:
+        return f"H0 was modelled as {in_words(method.against)}.{effects}"
+    return f"H0 was an effect of exactly 0.{effects}"

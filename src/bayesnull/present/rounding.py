@@ -18,6 +18,12 @@ def measurement(value: float, se: float) -> str:
     return f"{value:.{min(max(digits, 2), _MOST_DIGITS)}e}"
 
 
+def constant(value: float) -> str:
+    """Write a null value or threshold: as typed up to twelve digits, otherwise to six."""
+    typed = f"{value:z.12g}"
+    return typed if math.isclose(float(typed), value, rel_tol=1e-15) else f"{value:.6g}"
+
+
 def statistic(value: float) -> str:
     """Write t."""
     return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.2e}"
@@ -44,7 +50,7 @@ def bayes_factor(log_bf: float, threshold: float) -> str:
     if math.isinf(log_bf):
         return "0" if log_bf < 0 else "inf"
     level = math.log(threshold)
-    for extra in range(_MOST_DIGITS):
+    for extra in range(_MOST_DIGITS + 1):
         text = _from_log(log_bf, extra)
         mantissa, _, exponent = text.partition("e")
         shown = math.log(float(mantissa)) + int(exponent or 0) * math.log(10)

@@ -3,25 +3,39 @@
 import math
 from collections.abc import Sequence
 
+from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import Finding
+from bayesnull.present.finding import SEVERAL, Finding
 from bayesnull.present.markup import Markup
 
-_COMBINED = {"independent": "each with its own effect", "common": "with one common effect"}
+_COMBINED = {"independent": "each with its own effect", "common": "sharing one effect"}
 
 
 def report(findings: Sequence[Finding], markup: Markup, symbol: str) -> str:
     """Write one sentence per finding."""
+    check_symbol(symbol)
     return markup.paragraphs([_sentence(finding, markup, symbol) for finding in findings])
+
+
+def check_symbol(symbol: object) -> None:
+    """Refuse a name for the estimate that cannot be printed."""
+    if not isinstance(symbol, str) or not symbol.strip():
+        raise BayesNullError(f"symbol must be text, such as 'b' for a slope, not {symbol!r}.")
 
 
 def _sentence(finding: Finding, markup: Markup, symbol: str) -> str:
     name = "" if finding.term is None else f"{markup.escape(finding.term)}: "
     if finding.verdict is None:
         return f"{name}{conclusion(finding)}."
-    region = markup.number(rounding.region(finding.lower, finding.upper, finding.size))
-    parts = [*data_clauses(finding, markup, symbol), b_clause(finding, markup), f"RR {region}"]
-    return f"{name}{', '.join(parts)}: {conclusion(finding)}."
+    parts = [*data_clauses(finding, markup, symbol), _b_clause(finding, markup)]
+    ending = markup.prose(f"RR {region(finding)}: {conclusion(finding)}.")
+    return f"{name}{', '.join(parts)}, {ending}"
+
+
+def region(finding: Finding) -> str:
+    """Write the robustness region. Priors of several sizes are stretched by a common factor."""
+    ends = rounding.region(finding.lower, finding.upper, finding.size)
+    return f"{ends} × each size" if finding.notation == SEVERAL else ends
 
 
 def conclusion(finding: Finding) -> str:
@@ -33,23 +47,28 @@ def conclusion(finding: Finding) -> str:
     return f"the data support {finding.verdict}"
 
 
-def b_clause(finding: Finding, markup: Markup) -> str:
+def _b_clause(finding: Finding, markup: Markup) -> str:
     """Write B, with the model of H1 as its subscript."""
     b = markup.number(rounding.bayes_factor(finding.log_bf, finding.threshold))
-    rival = "" if finding.against is None else f" against {markup.number(finding.against)}"
-    model = markup.subscript(markup.number(finding.notation or ""))
+    against = "each one's own H0" if finding.against == SEVERAL else finding.against
+    rival = "" if against is None else f" against {markup.prose(against)}"
+    several = finding.notation == SEVERAL
+    model = "" if several else markup.subscript(markup.number(finding.notation or ""))
     return f"{markup.italic('B')}{model} = {b}{rival}"
 
 
 def data_clauses(finding: Finding, markup: Markup, symbol: str) -> list[str]:
     """Describe what was observed."""
     clauses = []
-    null = f" (null = {markup.number(f'{finding.null:g}')})" if abs(finding.null) > 0 else ""
+    null = ""
+    if abs(finding.null) > 0:
+        null = f" (null = {markup.number(rounding.constant(finding.null))})"
     if finding.combined:
         effect, count = finding.combined
-        clauses.append(f"{count:,} row{'s' * (count > 1)}, {_COMBINED[effect]}")
+        clauses.append(f"{counted(count, 'data set')}, {_COMBINED[effect]}")
     if not math.isnan(finding.successes + finding.trials):
-        clauses.append(f"{finding.successes:.0f} of {finding.trials:.0f} trials{null}")
+        hits = counted(finding.successes, "success", "es")
+        clauses.append(f"{hits} in {counted(finding.trials, 'trial')}{null}")
     if not math.isnan(finding.estimate + finding.se):
         estimate, se = (
             measured(value, finding, markup) for value in (finding.estimate, finding.se)
@@ -64,6 +83,11 @@ def data_clauses(finding: Finding, markup: Markup, symbol: str) -> list[str]:
     return clauses
 
 
+def counted(count: float, noun: str, plural: str = "s") -> str:
+    """Write a count with its noun."""
+    return f"{count:,.0f} {noun}{'' if count == 1 else plural}"
+
+
 def measured(value: float, finding: Finding, markup: Markup) -> str:
     """Write a value in the estimate's units."""
     return markup.number(rounding.measurement(value, finding.se))
@@ -74,9 +98,9 @@ def homogeneity_sentence(
 ) -> str:
     """Say whether subjects differ in their rate of success."""
     b = markup.number(rounding.bayes_factor(log_bf, threshold))
-    how = " (Schwarz criterion)" if method == "schwarz" else ""
+    how = "Schwarz criterion" if method == "schwarz" else "flat priors"
     shown = {"H1": "support different rates", "H0": "support a common rate"}
     return (
-        f"{subjects:,} subjects, {markup.italic('B')} = {b}{how} for one rate each over a common "
-        f"rate: the data {shown.get(verdict, 'are insensitive')}."
+        f"{subjects:,} subjects, {markup.italic('B')} = {b} for one rate each over a common "
+        f"rate ({how}): the data {shown.get(verdict, 'are insensitive')}."
     )

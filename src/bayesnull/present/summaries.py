@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from bayesnull.present import rounding
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Markup
-from bayesnull.present.sentences import conclusion, data_clauses
+from bayesnull.present.sentences import conclusion, counted, data_clauses, region
 from bayesnull.present.tables import results_table
 
 
 def of_one(finding: Finding, best_size: float, best_log_bf: float, markup: Markup) -> str:
     """Summarise one row, with the largest B that any size of H1 reaches."""
     name = "" if finding.term is None else f" for {markup.escape(finding.term)}"
-    title = f"Bayes factor{name}: {conclusion(finding)}"
+    title = f"Bayes factor{name}: {markup.prose(conclusion(finding))}"
     if finding.verdict is None:
         return title
     b, reciprocal, best = (
@@ -25,21 +25,22 @@ def of_one(finding: Finding, best_size: float, best_log_bf: float, markup: Marku
         largest = f"{best}, as the size {'shrinks to 0' if best_size == 0 else 'grows'}"
     if best_log_bf <= 0:
         largest += ": no size of H1 beats H0"
-    region = rounding.region(finding.lower, finding.upper, finding.size)
     lines = {
         "H1": finding.notation,
         "H0": finding.against,
         "B": f"{b} (1 / B = {reciprocal})",
-        "Holds for": f"sizes of H1 in {region}",
+        "Holds for": f"sizes of H1 in {region(finding)}",
         "Largest B": largest,
     }
-    data = ["Data", ", ".join(data_clauses(finding, markup, "M"))]
-    rows = [[label, markup.number(text)] for label, text in lines.items() if text is not None]
-    return markup.paragraphs([title, markup.table(data, rows, [False, False])])
+    rows = [["Data", ", ".join(data_clauses(finding, markup, "M"))]]
+    rows += [[markup.prose(label), markup.prose(text)] for label, text in lines.items() if text]
+    return markup.paragraphs([title, markup.table([], rows, [False, False])])
 
 
-def of_many(findings: Sequence[Finding], total: int, markup: Markup) -> str:
+def of_many(findings: Sequence[Finding], total: int, heading: str | None, markup: Markup) -> str:
     """Summarise the first of `total` rows."""
-    shown = f", of which the first {len(findings)}" if total > len(findings) else ""
-    title = f"Bayes factors for {total:,} row{'s' * (total != 1)}{shown}"
-    return markup.paragraphs([title, results_table(findings, markup)] if findings else [title])
+    shown = f" (the first {len(findings)} shown)" if total > len(findings) else ""
+    title = f"Bayes factors for {counted(total, 'row')}{shown}"
+    if not findings:
+        return title
+    return markup.paragraphs([title, results_table(findings, markup, "M", heading)])

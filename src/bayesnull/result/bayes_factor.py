@@ -1,22 +1,23 @@
 """The result of testing a prior against data."""
 
+from copy import copy
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import check_choice, suggestion
+from bayesnull.errors.checks import check_choice
 from bayesnull.present import sentences, summaries, tables
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
 from bayesnull.result import combining, views
 from bayesnull.result.analysis import Analysis
-from bayesnull.result.columns import observed_columns, result_columns
+from bayesnull.result.columns import name_columns, observed_columns, result_columns
 from bayesnull.result.evidence import Evidence, evidence_columns, exponential
 from bayesnull.result.layout import Layout
 from bayesnull.result.prevalence import Prevalence
+from bayesnull.result.selection import Selection
 from bayesnull.result.sensitivity import sensitivity_curves
 
 if TYPE_CHECKING:
@@ -50,15 +51,19 @@ class BayesFactor(Evidence):
     Largest B  1.04, at size 3
     """
 
-    def __init__(self, analysis: Analysis, layout: Layout, row: int | None = None) -> None:
-        self._analysis = analysis
-        self._slice = slice(None) if row is None else slice(row, row + 1)
-        super().__init__(analysis.log_bf[self._slice], analysis.threshold, layout)
+    def __init__(self, analysis: Analysis, layout: Layout) -> None:
+        self._show(Selection(analysis, layout.labels), layout)
+
+    def _show(self, selection: Selection, layout: Layout) -> None:
+        self._selection, self._analysis = selection, selection.analysis
+        # The rows as they were before any combining, which is what the methods describe.
+        self._parts = selection
+        super().__init__(self._analysis.log_bf[selection.span], self._analysis.threshold, layout)
 
     @property
     def prior(self) -> Any:
         """The model of H1, with any per-row parameters as arrays; a list for a dict of priors."""
-        return self._analysis.prior_of(self._slice.start)
+        return self._analysis.prior_of(self._selection.row)
 
     def robustness_region(self) -> tuple[Any, Any]:
         """Find the unbroken run of sizes of H1, around its own, that give the same verdict.
@@ -75,7 +80,7 @@ class BayesFactor(Evidence):
         >>> lower, round(upper, 1)
         (0.0, 30.1)
         """
-        lower, upper = self._analysis.regions(self._rows)
+        lower, upper = self._analysis.regions(self._selection.rows)
         return self._layout.wrap(lower, "rr_lower"), self._layout.wrap(upper, "rr_upper")
 
     def sensitivity(self, sizes: Any = None) -> pd.DataFrame:
@@ -100,10 +105,10 @@ class BayesFactor(Evidence):
         0   4.0  0.83     -0.19  insensitive
         1  12.0  0.33     -1.11           H0
         """
-        sizes, log_bf = sensitivity_curves(self._analysis, self._rows, sizes)
+        sizes, log_bf = sensitivity_curves(self._analysis, self._selection.rows, sizes)
         columns = {"size": sizes.ravel(), **evidence_columns(log_bf.ravel(), self.threshold)}
         if self._layout.shape:
-            columns = {"term": self._labels.to_flat_index().repeat(sizes.shape[1]), **columns}
+            columns = name_columns(self._selection.labels.repeat(sizes.shape[1])) | columns
         return pd.DataFrame(columns)
 
     def largest_bf(self) -> LargestB:
@@ -121,7 +126,7 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(-1, 2, prior=bn.HalfNormal(5)).largest_bf()
         LargestB(size=0.0, bf10=1.0, log_bf10=0.0)
         """
-        size, log_bf = self._analysis.peaks(self._rows)
+        size, log_bf = self._analysis.peaks(self._selection.rows)
         values = size, exponential(log_bf), log_bf + 0.0
         return LargestB(*map(self._layout.wrap, values, LargestB._fields))
 
@@ -149,7 +154,10 @@ class BayesFactor(Evidence):
         """
         check_choice(effect, "effect", ("independent", "common"))
         join = combining.common if effect == "common" else combining.independent
-        return BayesFactor(join(self._analysis, self._known_rows()), Layout(()))
+        self._refuse_if_combined("Choose the kind of effect")
+        combined = BayesFactor(join(self._analysis, self._selection.known_rows()), Layout(()))
+        combined._parts = self._selection
+        return combined
 
     def prevalence(self) -> Prevalence:
         """Estimate the fraction of subjects for whom H1 holds, with one row per subject.
@@ -164,7 +172,8 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor([9, 8, 10], 1, prior=bn.HalfNormal(5)).prevalence()
         Prevalence of H1, from 3 subjects: mean 0.8, 95% interval [0.398, 0.994]
         """
-        self._known_rows()
+        self._refuse_if_combined("Ask for the prevalence")
+        self._selection.known_rows()
         return Prevalence(self._log_bf, self._layout)
 
     def to_frame(self, robustness: bool = True) -> pd.DataFrame:
@@ -187,8 +196,8 @@ class BayesFactor(Evidence):
         0  H(0, 10)       H0
         1  H(0, 10)       H1
         """
-        analysis, rows = self._analysis, self._slice
-        columns = {} if analysis.terms is None else {"term": analysis.terms[rows].to_flat_index()}
+        analysis, rows = self._analysis, self._selection.span
+        columns = {} if analysis.terms is None else name_columns(analysis.terms[rows])
         columns |= observed_columns(analysis, rows)
         columns |= result_columns(analysis, rows, robustness)
         return pd.DataFrame(columns, index=self._layout.labels)
@@ -231,9 +240,10 @@ class BayesFactor(Evidence):
         --------
         >>> import bayesnull as bn
         >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).methods()
-        'Bayes factors (B) were computed with bayesnull. ...'
+        'Bayes factors (B) for H1 over H0 were computed with bayesnull ...'
         """
-        return methods_paragraph(self._findings(robustness=False), markup_for(format))
+        method = views.method(self._parts, self._analysis.combined)
+        return methods_paragraph(method, markup_for(format))
 
     def table(self, format: Format = "text", symbol: str = "M") -> str:
         """Write the rows as a results table.
@@ -256,7 +266,8 @@ class BayesFactor(Evidence):
            M    SE  H1           B  RR         Evidence
         2.00  6.00  U[0, 21]  0.48  [0, 30.1]  insensitive
         """
-        return tables.results_table(self._findings(), markup_for(format), symbol)
+        markup = markup_for(format)
+        return tables.results_table(self._findings(), markup, symbol, self._selection.heading)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the prior and the likelihood for one row, or the evidence per row for many.
@@ -275,11 +286,10 @@ class BayesFactor(Evidence):
         >>> import bayesnull as bn
         >>> ax = bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).plot()
         """
-        rows, combined = self._known_rows(), self._analysis.combined
+        rows, combined = self._selection.known_rows(), self._analysis.combined
         if len(rows) > 1 or (combined and combined[0] == "independent"):
-            return plot_evidence(self, ax=ax)
-        finding = views.findings(self._analysis, rows, self._names(rows), robustness=False)[0]
-        return views.plot_one(self._analysis, rows[0], finding, ax)
+            return views.plot_many([self._selection], ax)
+        return views.plot_one(self._selection, rows[0], ax)
 
     def plot_sensitivity(self, sizes: Any = None, ax: "Axes | None" = None) -> "Axes":
         """Draw one row's B against the size of H1, with its robustness region.
@@ -300,29 +310,13 @@ class BayesFactor(Evidence):
         >>> import bayesnull as bn
         >>> ax = bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).plot_sensitivity()
         """
-        from bayesnull.present.plots.curves import plot_sensitivity
-
-        rows = self._known_rows()
-        if len(rows) > 1:
-            first = self._labels[rows[:1]].tolist()[0]
-            raise BayesNullError(
-                f"This plot shows one row, but there are {len(rows)}. "
-                f"Pick one, as in result[{first!r}].plot_sensitivity()."
-            )
-        sizes, log_bf = sensitivity_curves(self._analysis, rows, sizes)
-        finding = views.findings(self._analysis, rows, self._names(rows))[0]
-        return plot_sensitivity(finding, sizes[0], log_bf[0], ax)
+        return views.plot_sensitivity(self._selection, sizes, ax)
 
     def __getitem__(self, label: Any) -> "BayesFactor":
-        for labels in (self._labels, self._layout.labels):
-            if labels is not None and label in labels:
-                found = np.atleast_1d(self._rows[labels.get_loc(label)])
-                if len(found) > 1:
-                    raise BayesNullError(
-                        f"{label!r} names {len(found)} rows. Filter the table before testing it."
-                    )
-                return BayesFactor(self._analysis, Layout(()), int(found[0]))
-        raise BayesNullError(f"No row is called {label!r}. {suggestion(label, self._labels)}")
+        self._refuse_if_combined("Pick a row")
+        picked = copy(self)
+        picked._show(self._selection.pick(label), Layout(()))
+        return picked
 
     # Without this, Python would iterate by calling __getitem__ with 0, 1, 2 and so on.
     __iter__ = None
@@ -334,46 +328,19 @@ class BayesFactor(Evidence):
         return self._summary("html")
 
     def _summary(self, format: Format) -> str:
-        rows = self._rows[:_SHOWN_ROWS]
-        found = views.findings(self._analysis, rows, self._names(rows))
+        rows, markup = self._selection.rows[:_SHOWN_ROWS], markup_for(format)
+        found = views.findings(self._selection, rows)
         if self._layout.shape:
-            return summaries.of_many(found, self._layout.rows, markup_for(format))
+            return summaries.of_many(found, self._layout.rows, self._selection.heading, markup)
         size, log_bf = self._analysis.peaks(rows)[:, 0]
-        return summaries.of_one(found[0], size, log_bf, markup_for(format))
+        return summaries.of_one(found[0], size, log_bf, markup)
 
-    @property
-    def _rows(self) -> Any:
-        return np.arange(*self._slice.indices(len(self._analysis.log_bf)))
+    def _findings(self) -> list[Finding]:
+        return views.findings(self._selection, self._selection.tested_rows())
 
-    @property
-    def _labels(self) -> pd.Index:
-        """What each row is called: its term, else its index label, else its position."""
-        if self._analysis.terms is not None:
-            return self._analysis.terms[self._slice]
-        labels = self._layout.labels
-        return pd.RangeIndex(self._layout.rows) if labels is None else labels
-
-    def _names(self, rows: Any) -> Any:
-        if not self._layout.shape and self._analysis.terms is None:
-            return None
-        labels = self._labels[rows - (self._slice.start or 0)]
-        if self._layout.rows == 1 and labels.dtype.kind == "i":
-            return None
-        return [", ".join(map(str, v)) if isinstance(v, tuple) else str(v) for v in labels]
-
-    def _known_rows(self) -> Any:
-        rows = self._rows[~np.isnan(self._log_bf)]
-        if not len(rows):
-            raise BayesNullError("No row has a Bayes factor. Check for missing values.")
-        return rows
-
-    def _findings(self, robustness: bool = True) -> list[Finding]:
-        """Describe the rows that were given a prior."""
-        rows = self._rows
-        notation = self._analysis.description.notation
-        if isinstance(notation, np.ndarray):
-            rows = rows[pd.notna(notation[rows])]
-        return views.findings(self._analysis, rows, self._names(rows), robustness)
+    def _refuse_if_combined(self, action: str) -> None:
+        if self._analysis.combined:
+            raise BayesNullError(f"This result is already combined. {action} before combining.")
 
 
 def plot_evidence(*results: BayesFactor, ax: "Axes | None" = None) -> "Axes":
@@ -398,15 +365,6 @@ def plot_evidence(*results: BayesFactor, ax: "Axes | None" = None) -> "Axes":
     >>> slight = bn.bayes_factor_binomial(correct, 32, prior=bn.Beta(16, 16).truncate(lower=0.5))
     >>> ax = bn.plot_evidence(vague, slight)
     """
-    from bayesnull.present.plots.bars import check_bar_count, plot_bars
-
     if len(results) not in (1, 2) or not all(isinstance(r, BayesFactor) for r in results):
         raise BayesNullError("plot_evidence takes one or two results of bayes_factor.")
-    first, last = results[0], results[-1]
-    if not first._labels.equals(last._labels) or first.threshold != last.threshold:
-        raise BayesNullError("Both results must have the same rows, in order, and threshold.")
-    rows = first._known_rows()
-    check_bar_count(len(rows))
-    names = first._names(rows)
-    at = rows - first._rows[0]
-    return plot_bars([views.findings(r._analysis, r._rows[at], names, False) for r in results], ax)
+    return views.plot_many([result._selection for result in results], ax)

@@ -11,9 +11,10 @@ from bayesnull.engine.marginal import normalised
 from bayesnull.engine.pooled import pool
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats
+from bayesnull.present.finding import SEVERAL
 from bayesnull.priors import Form
 from bayesnull.priors.form import pick
-from bayesnull.result.analysis import Analysis, Description, log_bayes_factors
+from bayesnull.result.analysis import Analysis, Assignment, Description, log_bayes_factors
 from bayesnull.result.observed import Observed
 
 
@@ -36,7 +37,9 @@ def common(analysis: Analysis, rows: Any) -> Analysis:
     curves = PriorCurves(data, _shared(part.prior, rows), per_unit, rival)
     observed = _pooled_observation(analysis.observed.take(rows), data, per_unit)
     log_bf = log_bayes_factors(curves, 1)
-    return _one_row(analysis, rows, "common", observed=observed, curves=curves, log_bf=log_bf)
+    against = analysis.against and analysis.against.mapped(lambda values: pick(values, rows[0]))
+    changes = {"observed": observed, "curves": curves, "log_bf": log_bf, "against": against}
+    return _one_row(analysis, rows, "common", **changes)
 
 
 def prior_curves(analysis: Analysis, rows: Any) -> PriorCurves:
@@ -68,13 +71,14 @@ def _pooled_observation(observed: Observed, data: Likelihood, per_unit: Floats) 
     if isinstance(data, BinomialLikelihood):
         trials = data.successes + data.failures
         return Observed("binomial", null=data.null, successes=data.successes, trials=trials)
-    null = _constant(observed.null, 0.0)
+    null = constant(observed.null, np.nan if observed.likelihood == "binomial" else 0.0)
     if isinstance(data, NormalLikelihood):
         return Observed(observed.likelihood, null + data.z / per_unit, 1 / per_unit, np.inf, null)
     return Observed(observed.likelihood, null=null)
 
 
-def _constant(values: Any, otherwise: Any) -> Any:
+def constant(values: Any, otherwise: Any) -> Any:
+    """Give the value that all rows share, or `otherwise`."""
     first = np.ravel(values)[0]
     return first if np.all(values == first) else otherwise
 
@@ -82,11 +86,14 @@ def _constant(values: Any, otherwise: Any) -> Any:
 def _one_row(analysis: Analysis, rows: Any, effect: str, **changes: Any) -> Analysis:
     notation, size, standardized, against = (pick(field, rows) for field in analysis.description)
     combined = replace(analysis, terms=None, combined=(effect, len(rows)), **changes)
-    # Priors of several sizes are stretched together, so the size is the factor itself.
+    notation = str(constant(notation, SEVERAL))
+    if notation != SEVERAL:
+        combined.assignments = [Assignment(analysis.prior_of(rows[0]))]
+    # Several priors are stretched together, so the size is the factor itself.
     combined.description = Description(
-        str(_constant(notation, "per row")),
-        _constant(size, 1.0),
-        _constant(standardized, False),
-        against if against is None else str(_constant(against, "per row")),
+        notation,
+        1.0 if notation == SEVERAL else np.ravel(size)[0],
+        constant(standardized, False),
+        against if against is None else str(constant(against, SEVERAL)),
     )
     return combined

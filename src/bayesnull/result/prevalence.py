@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesnull.engine.prevalence import PrevalencePosterior
 from bayesnull.errors.checks import Floats, as_number, check_proportion
+from bayesnull.present.sentences import counted
 from bayesnull.result.layout import Layout
 
 
@@ -67,6 +68,6 @@ class Prevalence:
     def __repr__(self) -> str:
         lower, upper = self.interval()
         return (
-            f"Prevalence of H1, from {self._known.sum():,} subjects: "
+            f"Prevalence of H1, from {counted(self._known.sum(), 'subject')}: "
             f"mean {self.mean:.3g}, 95% interval [{lower:.3g}, {upper:.3g}]"
         )

@@ -1,90 +1,125 @@
 """Evidence per row, as bars that diverge from B = 1."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
-from bayesnull.errors.checks import check_limit
+from bayesnull.errors.checks import Floats, check_limit
 from bayesnull.present import rounding
-from bayesnull.present.finding import Finding
 from bayesnull.present.plots import look
+from bayesnull.present.plots.scale import DECADE, evidence_axis, padded_range
 
-MOST_BARS = 20_000
+MOST_BARS = 100_000
 _MOST_LABELS = 60
-_MOST_DECADES = 6
+# Longer bars are cut, so that one huge B leaves the rest legible.
+_LONGEST = 6 * DECADE
+_KEY = {"Supports H0": look.ORANGE, "Insensitive": look.GREY, "Supports H1": look.BLUE}
 
 
-def check_bar_count(rows: int) -> None:
-    """Refuse more bars than a picture can hold."""
-    check_limit(rows, MOST_BARS, "The number of bars", "Draw a histogram of log_bf10 instead.")
+def plot_bars(
+    log_bf: Floats,
+    threshold: float,
+    notations: Sequence[str | None],
+    name_rows: Callable[[Any], Sequence[str]],
+    heading: str | None,
+    ax: Axes | None,
+) -> Axes:
+    """Draw one bar per row for each prior. `log_bf` has one or two priors down, and rows across."""
+    priors, count = log_bf.shape
+    check_limit(count, MOST_BARS, "The number of bars", "Draw a histogram of log_bf10 instead.")
+    labelled = count <= _MOST_LABELS
+    rows = np.arange(count)
+    if not labelled:
+        rows = np.asarray(MaxNLocator(integer=True).tick_values(0, count - 1), dtype=int)
+        rows = rows[(rows >= 0) & (rows < count)]
+    names = [look.fitted(name, 26) for name in name_rows(rows)]
+    pitch = 0.38 if priors == 2 or any("\n" in name for name in names) else 0.28
+    ax = look.prepared(ax, 1.7 + pitch * count if labelled else 6)
 
-
-def plot_bars(series: Sequence[Sequence[Finding]], ax: Axes | None) -> Axes:
-    """Draw one bar per row for each prior. The second prior's bars are hollow."""
-    rows, count = series[0], len(series)
-    labelled = len(rows) <= _MOST_LABELS
-    names = [look.fitted(row.term or "", 26) for row in rows[:_MOST_LABELS]]
-    pitch = 0.38 if count == 2 or any("\n" in name for name in names) else 0.28
-    ax = look.prepared(ax, 1.6 + pitch * len(rows) if labelled else 6)
-    log_bf = np.array([[finding.log_bf for finding in findings] for findings in series])
-    threshold = rows[0].threshold
-    low, high = look.evidence_axis(ax, ax.xaxis, log_bf, threshold, -_MOST_DECADES, _MOST_DECADES)
-    height = (0.72 if labelled else 1.0) / count
-    for number, findings in enumerate(series):
-        centres = np.arange(len(rows)) + (number - (count - 1) / 2) * height
-        ends = np.exp(np.clip(np.nan_to_num(log_bf[number]), low, high))
-        corners = [
-            [(1, y - height / 2), (x, y - height / 2), (x, y + height / 2), (1, y + height / 2)]
-            for x, y in zip(ends, centres, strict=True)
-        ]
-        colours = [look.VERDICT_COLOURS[finding.verdict] for finding in findings]
-        faces, edge = ("white" if number else colours), (0.9 if labelled or number else 0)
-        ax.add_collection(
-            PolyCollection(
-                corners, facecolors=faces, edgecolors=colours, linewidths=edge, zorder=2
-            ),
-            autolim=False,
-        )
-        if labelled:
-            for finding, y in zip(findings, centres, strict=True):
-                _annotate(ax, finding, y)
-    ax.set_ylim(len(rows) - 0.4, -0.6)
+    level = math.log(threshold)
+    ends = np.clip(log_bf, *np.array([-1, 1]) * max(_LONGEST, 2 * level))
+    low, high = padded_range(ends, threshold)
+    # Each B is written across the line from its bar, so both sides need room.
+    low, high = min(low, -0.3 * high), max(high, -0.3 * low)
+    place = evidence_axis(ax, ax.xaxis, low, high, threshold)
+    kinds = (log_bf > level).astype(int) + (log_bf >= -level)
     if labelled:
-        ax.set_yticks(range(len(rows)), names, **look.PLAIN)
-        ax.tick_params(axis="y", length=0)
+        tips = np.where(abs(ends) < abs(log_bf), 0.025 * (high - low) * np.sign(ends), 0)
+        keys = _draw_bars(ax, place(0.0), place(ends), place(ends + tips), kinds)
+        _write_values(ax, place(0.0), log_bf, threshold)
     else:
-        ax.set_ylabel("Row")
-    _add_key(ax, series)
+        cut = np.where(log_bf > ends, high, np.where(log_bf < ends, low, ends))
+        keys = _draw_lines(ax, place(0.0), place(cut), kinds)
+    ax.set_ylim(count - 0.4, -0.6)
+    ax.set_yticks(rows, names, **look.PLAIN)
+    ax.tick_params(axis="y", left=not labelled)
+    ax.set_ylabel(look.fitted(heading or ("" if labelled else "Row"), 30, 1), **look.PLAIN)
+
+    handles, labels = [Patch(color=colour) for colour in _KEY.values()], list(_KEY)
+    models = [name and f"H1: {look.notation(name)}" for name in notations]
+    if priors == 2:
+        handles += keys
+        labels += [models[0] or "First H1", models[1] or "Second H1"]
+    elif models[0]:
+        ax.set_title(models[0], loc="left", fontsize="medium", **look.PLAIN)
+    look.add_legend(ax, handles, labels)
     return ax
 
 
-def _annotate(ax: Axes, finding: Finding, y: float) -> None:
-    """Write B beside the bar's foot, where there is room however long the bar is."""
-    if finding.verdict is not None:
-        right = finding.log_bf < 0
+def _centres(priors: int, count: int) -> tuple[Floats, float]:
+    """Give each bar's place across the rows, and half its thickness."""
+    half = 0.36 / priors
+    return np.arange(count) + half * (2 * np.arange(priors)[:, None] - priors + 1), half
+
+
+def _draw_bars(ax: Axes, foot: float, ends: Floats, tips: Floats, kinds: Any) -> list[Any]:
+    """Draw bars that end in a point if they were cut. The second prior's are hollow."""
+    centres, half = _centres(*ends.shape)
+    feet = np.full_like(ends, foot)
+    x = np.stack([feet, ends, tips, ends, feet], axis=-1)
+    y = centres[..., None] + half * np.array([-1, -1, 0, 1, 1])
+    for number, corners in enumerate(np.stack([x, y], axis=-1)):
+        known = ~np.isnan(ends[number])
+        colours = np.take(list(_KEY.values()), kinds[number, known]).tolist()
+        faces = "white" if number else colours
+        bars = PolyCollection(corners[known], facecolors=faces, edgecolors=colours, linewidths=0.9)
+        ax.add_collection(bars, autolim=False).set_zorder(2)
+    return [Patch(facecolor=face, edgecolor=look.INK) for face in (look.INK, "white")]
+
+
+def _draw_lines(ax: Axes, foot: float, ends: Floats, kinds: Any) -> list[Any]:
+    """Draw lines, which stay visible however many there are. A second prior gets dots."""
+    rows = np.arange(ends.shape[1])
+    width = float(np.clip(220 / len(rows), 0.5, 2.5))
+    for kind in (0, 2, 1):
+        at = rows[kinds[0] == kind]
+        x = np.column_stack([np.full(len(at), foot), ends[0, at], np.full(len(at), np.nan)])
+        colour = list(_KEY.values())[kind]
+        ax.plot(x.ravel(), at.repeat(3), color=colour, linewidth=width, solid_capstyle="butt")
+    if len(ends) == 1:
+        return []
+    dots = ax.plot(ends[1], rows, ".", color=look.INK, markersize=2 + width)
+    return [Line2D([], [], color=look.GREY), *dots]
+
+
+def _write_values(ax: Axes, foot: float, log_bf: Floats, threshold: float) -> None:
+    """Write B beside each bar's foot, where there is room however long the bar is."""
+    known = ~np.isnan(log_bf)
+    for value, y in zip(log_bf[known], _centres(*log_bf.shape)[0][known], strict=True):
         ax.annotate(
-            rounding.bayes_factor(finding.log_bf, finding.threshold),
-            (1, y),
-            xytext=(4 if right else -4, 0),
+            rounding.bayes_factor(value, threshold),
+            (foot, y),
+            xytext=(4 if value < 0 else -4, 0),
             textcoords="offset points",
-            ha="left" if right else "right",
+            ha="left" if value < 0 else "right",
             va="center_baseline",
             fontsize="small",
             color=look.INK,
         )
-
-
-def _add_key(ax: Axes, series: Sequence[Sequence[Finding]]) -> None:
-    key = {"Supports H0": look.ORANGE, "Insensitive": look.GREY, "Supports H1": look.BLUE}
-    handles, labels = [Patch(color=colour) for colour in key.values()], list(key)
-    notations = [{finding.notation or "" for finding in findings} for findings in series]
-    names = [found.pop() if len(found) == 1 else None for found in notations]
-    if len(series) == 2:
-        handles += [Patch(facecolor=face, edgecolor=look.INK) for face in (look.INK, "white")]
-        labels += [names[0] or "First prior", names[1] or "Second prior"]
-    elif names[0]:
-        ax.set_title(f"H1: {names[0]}", loc="left", fontsize="medium", **look.PLAIN)
-    look.add_legend(ax, handles, labels)

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesnull.errors.checks import Floats
+from bayesnull.errors.checks import Floats, check_limit
+from bayesnull.present import rounding
 from bayesnull.present.finding import Finding
 from bayesnull.present.plots import look
 from bayesnull.priors import Form
 
 _POINTS = 301
+# A prior is followed for this many times the span of the data, the null and its own centre.
+_REACH = 12
 
 
 def covering_grid(
@@ -34,13 +37,15 @@ def plot_prior_and_likelihood(
     finding: Finding,
     priors: Mapping[str, Form],
     log_likelihood: Callable[[Floats], Floats],
-    bulk: tuple[Floats, Floats],
+    peaks: Iterable[tuple[Floats, Floats]],
     limits: tuple[Floats, Floats],
     ax: Axes | None,
 ) -> Axes:
     """Draw each curve against the effect, scaled to a peak of 1."""
-    peak, width = bulk
-    ranges = [(0.0, 0.0), (peak - 4 * width, peak + 4 * width)]
+    ranges = [(0.0, 0.0), *((peak - 4 * width, peak + 4 * width) for peak, width in peaks)]
+    core = np.append(np.array(ranges), [_centre(form) for form in priors.values()])
+    window = core.min() - _REACH * np.ptp(core), core.max() + _REACH * np.ptp(core)
+    limits = max(limits[0], window[0]), min(limits[1], window[1])
     effects = covering_grid(ranges + [form.extent(3.5) for form in priors.values()], limits)
     standardized = finding.likelihood == "noncentral"
     null = 0.0 if standardized or np.isnan(finding.null) else finding.null
@@ -51,14 +56,24 @@ def plot_prior_and_likelihood(
         if form.lower == form.upper:
             handles += ax.plot([null + form.lower] * 2, [0, 1], marker="o", markevery=[1], **style)
         else:
-            handles += ax.plot(null + effects, _relative(form.log_density(effects)), **style)
+            # One point past each limit takes the line down to the axis, where it ends.
+            drawn = (effects >= np.nextafter(form.lower, -np.inf)) & (
+                effects <= np.nextafter(form.upper, np.inf)
+            )
+            heights = _relative(form.log_density(effects[drawn]))
+            handles += ax.plot(null + effects[drawn], heights, **style)
     handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2))
-    quantity = "Proportion" if finding.likelihood == "binomial" else "Effect"
-    ax.set_xlabel("Cohen's d" if standardized else quantity)
+    quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
+    ax.set_xlabel("Cohen's d" if standardized else quantity if null else "Effect")
     ax.set(ylabel="Plausibility, relative to peak", ylim=(0, 1.06), xmargin=0)
     look.add_title(ax, finding)
-    look.add_legend(ax, handles, ["Likelihood", *priors, f"Null ({null:g})"])
+    marked = f"Null ({rounding.constant(null)})"
+    look.add_legend(ax, handles, ["Likelihood", *map(look.notation, priors), marked])
     return ax
+
+
+def _centre(form: Form) -> Floats:
+    return np.clip(form.bulk()[0] if form.bulk()[1] < np.inf else 0.0, form.lower, form.upper)
 
 
 def plot_rivals(
@@ -69,25 +84,32 @@ def plot_rivals(
     ax: Axes | None,
 ) -> Axes:
     """Draw what each theory predicts for a group's mean, as densities, over its likelihood."""
-    ax = look.prepared(ax)
-    handles = [_draw_likelihood(ax, means, log_likelihood, np.exp(log_likelihood.max()))]
+    check_limit(len(log_priors), look.MOST_SERIES, "The number of theories", "Plot fewer.")
+    ax = look.prepared(ax, look.height_for(len(log_priors)))
+    # A likelihood has no scale of its own, and as a density it could dwarf the priors or vanish.
+    tallest = np.exp(np.max(list(log_priors.values())))
+    handles = [_draw_likelihood(ax, means, log_likelihood, tallest)]
     for number, log_density in enumerate(log_priors.values()):
         handles += ax.plot(means, np.exp(log_density), **look.series_style(number))
-    ax.set_xlabel(look.fitted(f"Mean of {group}", 70, 1), **look.PLAIN)
-    ax.set(ylabel="Density", ylim=(0, None), xmargin=0)
-    look.add_legend(ax, handles, ["Likelihood", *log_priors])
+    ax.set_xlabel(look.fitted(f"Mean of {group}", look.letters_across(ax), 1), **look.PLAIN)
+    ax.set(ylabel="Prior density", ylim=(0, None), xmargin=0)
+    look.add_legend(ax, handles, ["Likelihood (rescaled)", *log_priors])
     return ax
 
 
 def plot_cumulative(samples: Mapping[str, Floats], outcome: str, ax: Axes | None) -> Axes:
     """Draw each group's empirical cumulative distribution."""
-    ax = look.prepared(ax)
-    handles = [
-        ax.ecdf(values, compress=True, **look.series_style(number))
-        for number, values in enumerate(samples.values())
-    ]
-    ax.set_xlabel(look.fitted(outcome, 70, 1), **look.PLAIN)
-    ax.set(ylabel="Cumulative fraction", ylim=(0, 1.03))
+    ax = look.prepared(ax, look.height_for(len(samples)))
+    everything = np.concatenate(list(samples.values()))
+    margin = 0.04 * (np.ptp(everything) or abs(everything[0]) or 1)
+    handles = []
+    for number, values in enumerate(samples.values()):
+        steps, counts = np.unique(values, return_counts=True)
+        x = np.r_[everything.min() - margin, steps, everything.max() + margin]
+        y = np.r_[0, counts.cumsum(), len(values)] / len(values)
+        handles += ax.step(x, y, where="post", **look.series_style(number))
+    ax.set_xlabel(look.fitted(outcome, look.letters_across(ax), 1), **look.PLAIN)
+    ax.set(ylabel="Cumulative fraction", ylim=(-0.01, 1.03), xmargin=0)
     labels = [f"{name} (n = {len(values):,})" for name, values in samples.items()]
     look.add_legend(ax, handles, labels)
     return ax
