@@ -1,0 +1,41 @@
+"""Rules that turn what a theory predicts into a prior.
+
+Every effect here is a distance from the null, in the units of the estimate under test, and its
+sign is the predicted direction. Numbers, arrays and Series all work. A rule may draw on other
+aspects of the same data, but never on the very mean that is being tested.
+"""
+
+from bayesnull.heuristics.bounds import (
+    basic_effect,
+    ratio_of_means,
+    ratio_of_scales,
+    room_to_move,
+    total_effect,
+)
+from bayesnull.heuristics.objective import items_learned, proportional, regression_prediction
+from bayesnull.heuristics.sizes import expected_effect, maximum, replication, upper_limit
+from bayesnull.heuristics.subjective import (
+    confidence_intercept,
+    confidence_slope,
+    confident_accuracy,
+    type1_d,
+)
+
+__all__ = [
+    "basic_effect",
+    "confidence_intercept",
+    "confidence_slope",
+    "confident_accuracy",
+    "expected_effect",
+    "items_learned",
+    "maximum",
+    "proportional",
+    "ratio_of_means",
+    "ratio_of_scales",
+    "regression_prediction",
+    "replication",
+    "room_to_move",
+    "total_effect",
+    "type1_d",
+    "upper_limit",
+]
