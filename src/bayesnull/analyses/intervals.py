@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from bayesnull.analyses.sources import as_effects, per_row
+from bayesnull.analyses.effect_values import per_effect
+from bayesnull.analyses.sources import as_effects
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import as_number, check_proportion, listing
 from bayesnull.priors.parameters import check_positive
@@ -36,8 +37,9 @@ def interval_test(
         The estimate, or a source that `tidy` reads.
     se, df, null : float, array, Series or column name, optional
         As in `attach`.
-    smallest : float, array or column name
-        The smallest interesting effect. The null region is `null` ± `smallest`.
+    smallest : float, array, Series, column name or dict
+        The smallest interesting effect. The null region is `null` ± `smallest`. A dict gives one
+        per term. Terms left out get no conclusion, nor does an intercept unless it is named.
     level : float
         The confidence level.
 
@@ -60,7 +62,7 @@ def interval_test(
     source, table = as_effects(estimate, se=se, df=df, null=null)
     if taken := [name for name in ("ci_lower", "ci_upper", "conclusion") if name in table]:
         raise BayesNullError(f"The table already has {listing(taken)}. Drop or rename them first.")
-    smallest = per_row(source, smallest, "smallest")
+    smallest = per_effect(source, table, smallest, "smallest")
     check_positive(smallest, "smallest", "It is the half-width of the null region.", table.index)
     estimate, se, df, null = table[["estimate", "se", "df", "null"]].to_numpy().T
     codes, distinct = pd.factorize(df, use_na_sentinel=False)

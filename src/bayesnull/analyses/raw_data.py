@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from bayesnull.analyses.attach import Priors, attach
+from bayesnull.analyses.effect_values import align_groups
 from bayesnull.designs.columns import Names
 from bayesnull.designs.long_contrast import long_contrast_table
 from bayesnull.designs.model_contrast import model_contrast_table
@@ -59,7 +60,8 @@ def ttest(
         Run a separate test in each group. A group that cannot be tested gets a missing result
         and a note.
     prior : Prior, optional
-        The model of H1. Without one, the result is a plain effects table.
+        The model of H1. Without one, the result is a plain effects table. A parameter that is a
+        Series indexed by the `by` labels gives each group its own value.
     likelihood, against, threshold, robustness, suffix
         As in `attach`.
 
@@ -208,9 +210,9 @@ def attach_to_design(
     roles: dict[str, Any] = {role: role for role in COLUMNS}
     return attach(
         table,
-        prior,
+        align_groups(prior, table),
         likelihood=likelihood,
-        against=against,
+        against=align_groups(against, table),
         threshold=threshold,
         robustness=robustness,
         suffix=suffix,

@@ -7,11 +7,16 @@ import pandas as pd
 
 from bayesnull import heuristics
 from bayesnull.analyses.attach import from_table
-from bayesnull.analyses.sources import as_effects, per_row
+from bayesnull.analyses.effect_values import per_effect
+from bayesnull.analyses.sources import as_effects
+from bayesnull.effects import COLUMNS
+from bayesnull.errors import BayesNullError
+from bayesnull.heuristics.sizes import Shape
 from bayesnull.priors import JZS, Prior
 
 _DEFAULT_JZS = JZS()
-_SHOWN = ["term", "prior", "likelihood", "bf10", "log_bf10", "evidence"]
+_SHAPES: tuple[Shape, ...] = ("uniform", "normal", "half-normal")
+_SHOWN = ["prior", "likelihood", "bf10", "log_bf10", "evidence"]
 
 
 def shape_check(
@@ -36,7 +41,7 @@ def shape_check(
         The estimate, or a source that `tidy` reads.
     se, df, null, n_eff : float, array, Series or column name, optional
         As in `attach`. `n_eff` is n for one sample or n pairs.
-    maximum : float, array, column name or dict
+    maximum : float, array, Series, column name or dict
         The largest plausible effect, with its predicted sign. A dict gives one per term.
     jzs : Prior
         The standardized prior to compare. The chapter uses ``JZS(1)``.
@@ -46,9 +51,10 @@ def shape_check(
     Returns
     -------
     DataFrame
-        One row per effect, prior and likelihood. ``shapes_agree`` says whether the effect's
-        raw-unit verdicts are all the same. ``all_agree`` counts JZS too, although it tests a
-        different theory.
+        One row per effect, prior and likelihood, led by any `by` columns and the term. Effects
+        that lack an estimate, an SE or a maximum are left out. ``shapes_agree`` says whether the
+        effect's raw-unit verdicts are all the same. ``all_agree`` counts JZS too, although it
+        tests a different theory.
 
     Examples
     --------
@@ -64,35 +70,28 @@ def shape_check(
     5  H(0, 10)             t  0.31       True
     6       JZS  noncentral t  0.19       True
     """
+    if not (isinstance(jzs, Prior) and jzs.standardized):
+        raise BayesNullError(f"jzs must be a standardized prior, such as bn.JZS(1), not {jzs!r}.")
     source, table = as_effects(estimate, se=se, df=df, null=null, n_eff=n_eff)
-    if not isinstance(maximum, dict):
-        maximum = per_row(source, maximum, "maximum")
+    maximum = per_effect(source, table, maximum, "maximum")
+    # Rows go by number from here on: whether an intercept is tested is already settled.
+    numbers = table[list(COLUMNS[1:])].reset_index(drop=True)
 
-    def results(prior: Any, likelihood: Any, name: str) -> pd.DataFrame:
-        result = from_table(table, prior, likelihood=likelihood, threshold=threshold)
-        return result.to_frame(robustness=False).reset_index(drop=True).assign(likelihood=name)
+    def results(prior: Prior, likelihood: Any) -> pd.DataFrame:
+        result = from_table(numbers, prior, likelihood=likelihood, threshold=threshold)
+        name = "noncentral t" if prior.standardized else likelihood
+        return result.to_frame(robustness=False).assign(likelihood=name)[_SHOWN]
 
-    raw = [
-        results(_priors(maximum, shape), likelihood, likelihood)
-        for likelihood in ("corrected", "t")
-        for shape in ("uniform", "normal", "half-normal")
-    ]
-    tested = raw[0]["prior"].notna().to_numpy()
-    sized = tested & np.isfinite(table["n_eff"] + table["df"]).to_numpy()
-    parts = [part[tested] for part in raw]
+    shapes = [heuristics.maximum(maximum, shape) for shape in _SHAPES]
+    parts = [results(prior, likelihood) for likelihood in ("corrected", "t") for prior in shapes]
+    tested = parts[0]["log_bf10"].notna()
+    parts = [part[tested] for part in parts]
+    sized = tested & np.isfinite(numbers["n_eff"] + numbers["df"])
     if sized.any():
-        parts.append(results(jzs, "t", "noncentral t")[sized])
-    stacked = pd.concat(parts).sort_index(kind="stable")[_SHOWN]
+        parts.append(results(jzs, "t")[sized])
+    stacked = pd.concat(parts).sort_index(kind="stable")
     in_raw_units = stacked["evidence"].where(stacked["likelihood"] != "noncentral t")
-    verdicts = {"shapes_agree": in_raw_units, "all_agree": stacked["evidence"]}
-    agreement = {
-        name: column.groupby(level=0).transform("nunique").to_numpy() == 1
-        for name, column in verdicts.items()
-    }
-    return stacked.assign(**agreement).reset_index(drop=True)
-
-
-def _priors(maximum: Any, shape: Any) -> Any:
-    if isinstance(maximum, dict):
-        return {term: heuristics.maximum(value, shape) for term, value in maximum.items()}
-    return heuristics.maximum(maximum, shape)
+    for name, verdicts in {"shapes_agree": in_raw_units, "all_agree": stacked["evidence"]}.items():
+        stacked[name] = verdicts.groupby(level=0).transform("nunique").to_numpy() == 1
+    names = table.loc[:, :"term"].take(stacked.index.to_numpy())
+    return pd.concat([part.reset_index(drop=True) for part in (names, stacked)], axis=1)

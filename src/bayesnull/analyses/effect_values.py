@@ -1,0 +1,52 @@
+"""Give each effect of a table its own value, by term or by group."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull.adapters import read_effects
+from bayesnull.analyses.table_priors import assign
+from bayesnull.effects import COLUMNS
+from bayesnull.errors.checks import Floats, aligned
+from bayesnull.priors import Point, Prior
+from bayesnull.priors.parameters import frozen
+
+
+def per_effect(source: pd.DataFrame, table: pd.DataFrame, value: Any, name: str) -> Floats:
+    """Read a number, array, Series, column of `source`, or a dict of them by term.
+
+    Terms that a dict leaves out get NaN, and so does an intercept among others unless it is named.
+    """
+    effects = replace(read_effects(table[list(COLUMNS)]), table=source)
+    # A Point carries the numbers through the rules that match priors to rows.
+    points: Any = (
+        {term: Point(frozen(each, name)) for term, each in value.items()}
+        if isinstance(value, Mapping)
+        else Point(frozen(value, name))
+    )
+    values = np.full(len(table), np.nan)
+    for point, rows in assign(align_groups(points, table), effects):
+        values[slice(None) if rows is None else rows] = next(point.parameters())
+    return values
+
+
+def align_groups(prior: Any, table: pd.DataFrame) -> Any:
+    """Where a prior holds a Series indexed by `by=` labels, give each row its group's value."""
+    keys = table.columns[: table.columns.tolist().index("term")].tolist()
+
+    def align(value: Any) -> Any:
+        if not isinstance(value, pd.Series):
+            return value
+        named = set(value.index.names) <= set(keys)
+        labels = table.set_index(list(value.index.names) if named else keys).index
+        fits = labels.nlevels == value.index.nlevels and labels.isin(value.index).all()
+        if named or (fits and not value.index.equals(table.index)):
+            return aligned(value, labels, "A Series of values by group").set_axis(table.index)
+        return value
+
+    if isinstance(prior, Mapping):
+        return {term: align_groups(each, table) for term, each in prior.items()}
+    return prior.mapped(align) if keys and isinstance(prior, Prior) else prior
