@@ -85,6 +85,7 @@ def test_h1_for_guessing_ignores_the_guesses(trials):
 def test_accuracy_needs_a_prior_and_any_rule_can_be_replaced(trials):
     default = bn.awareness(trials, **SCORED)
     assert default["bf10"].isna().tolist() == [True, False, False, False]
+    assert default["prior"].isna().tolist() == [True, False, False, False]
     assert "prior={'accuracy'" in default["note"][0]
     priors = {"accuracy": bn.HalfNormal(0.1), "slope": bn.HalfNormal(0.2)}
     table = bn.awareness(trials, prior=priors, **SCORED)
@@ -145,6 +146,43 @@ def test_trials_without_a_response_or_rating_are_not_errors_or_confident(trials)
     for rating, guess in [(trials["rating"], "guess"), (numbers, 50), (numbers, range(50, 56))]:
         unrated = trials.assign(rating=rating.mask(gaps, "NA"))
         pd.testing.assert_frame_equal(bn.awareness(unrated, **CHOICES | {"guess": guess}), expected)
+
+
+@pytest.mark.parametrize("guess", [1, "1"])
+def test_a_word_among_numerical_ratings_is_not_confidence(trials, guess):
+    rating = trials["rating"].map({"guess": "1", "some": "2", "sure": "timeout"})
+    with pytest.raises(bn.BayesNullError, match="'timeout'"):
+        bn.awareness(trials.assign(rating=rating), **SCORED | {"guess": guess})
+
+
+def test_each_subject_may_have_their_own_pair_of_stimuli(trials):
+    other = trials.copy()
+    words = {"left": "old", "right": "new"}
+    for column in ("shown", "answer"):
+        other[column] = trials[column].mask(trials["id"] % 2 == 0, trials[column].map(words))
+    found, expected = (bn.awareness_measures(data, **CHOICES) for data in (other, trials))
+    assert expected["meta_d"].notna().all()
+    assert_allclose(found, expected, atol=1e-5)
+
+
+def test_more_than_two_stimuli_need_their_own_chance_level():
+    rng = np.random.default_rng(0)
+    shown, answer, rating = rng.integers(4, size=(3, 800))
+    data = pd.DataFrame({"shown": shown, "answer": answer, "rating": rating})
+    data, options = data.assign(id=data.index % 10), CHOICES | {"guess": 0}
+    with pytest.raises(bn.BayesNullError, match=r"chance is 0\.5.*0, 1, 2, 3"):
+        bn.awareness(data, **options)
+    table = bn.awareness(data, chance=0.25, **options).set_index("term")
+    assert table["estimate"]["accuracy"] == pytest.approx(np.mean(shown == answer))
+    assert "two stimuli" in table["note"]["meta_d"]
+
+
+def test_priors_on_proportions_are_not_percentages(trials):
+    priors = {"accuracy": bn.Beta(60, 40), "slope": bn.JZS(2), "type2_d": bn.Uniform(0, 3)}
+    assert bn.awareness(trials, prior=priors, **SCORED)["bf10"].notna().all()
+    for prior in (bn.HalfNormal(5), bn.Uniform(0, 21), bn.Normal(pd.Series([10.0]))):
+        with pytest.raises(bn.BayesNullError, match="Write 5% as"):
+            bn.awareness(trials, prior={"guessing": prior}, **SCORED)
 
 
 def test_untidy_data(trials, same_when_untidy):

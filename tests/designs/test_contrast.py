@@ -110,7 +110,29 @@ def test_a_trend_never_takes_its_order_from_the_alphabet(memory):
 
 def test_weights_that_do_not_cancel_are_noted(memory):
     table = bn.contrast(memory, {"Time": {"June": 1}}, null=5, **MIXED)
-    assert (table["null"][0], table["note"][0]) == (5, "the weights do not sum to zero")
+    assert table["null"][0] == 5
+    assert table["note"][0] == "averaged over Group (2 levels); the weights do not sum to zero"
+
+
+def test_a_full_stop_is_a_missing_label_and_a_mistyped_one_shows(memory):
+    def relabelled(label):
+        data = memory.assign(Group=memory["Group"].mask(memory["Subject"] < 2, label))
+        return bn.contrast(data, TIME, **MIXED)
+
+    expected = bn.contrast(memory.query("Subject >= 2"), TIME, **MIXED)
+    assert_allclose(relabelled(".")[NUMBERS], expected[NUMBERS])
+    assert relabelled("Contrl")["note"][0] == "averaged over Group (3 levels)"
+
+
+@pytest.mark.parametrize("start", [pd.Timedelta(0), pd.Timestamp("2020-01-01")])
+@pytest.mark.parametrize("categorical", [False, True])
+def test_a_trend_over_dates_or_durations_is_per_day(trial, start, categorical):
+    means = trial.groupby("dose")["y"].mean()
+    when = start + pd.to_timedelta(trial["dose"], unit="D")
+    data = trial.assign(when=when.astype("category") if categorical else when)
+    row = bn.contrast(data, {"when": "linear"}, dv="y", between="when").iloc[0]
+    assert row["estimate"] == pytest.approx(np.polyfit(means.index, means, 1)[0])
+    assert row["note"] == "trend per day of when"
 
 
 def test_untidy_data(memory, same_when_untidy):
@@ -224,6 +246,15 @@ class TestFits:
     def test_data_changed_after_the_fit(self, trial, engine):
         fit = smf.ols("y ~ arm * age", trial).fit()
         trial["age"] -= 40
+        with pytest.raises(bn.BayesNullError, match="data changed"):
+            bn.contrast(fit, self.B_A)
+
+    def test_a_large_fit_is_still_checked_against_its_data(self, trial, engine):
+        large = pd.concat([trial] * 100, ignore_index=True)
+        fit = smf.ols("y ~ arm * age", large).fit()
+        small = bn.contrast(smf.ols("y ~ arm * age", trial).fit(), self.B_A)
+        assert_allclose(bn.contrast(fit, self.B_A)["estimate"], small["estimate"])
+        large.loc[1, "age"] = 999
         with pytest.raises(bn.BayesNullError, match="data changed"):
             bn.contrast(fit, self.B_A)
 

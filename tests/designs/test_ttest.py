@@ -3,7 +3,7 @@ import pandas as pd
 import pingouin as pg
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import integrate, stats
 
 import bayesnull as bn
 
@@ -65,6 +65,37 @@ def test_subject_ids_may_restart_in_each_by_group(memory):
     )
 
 
+@pytest.mark.parametrize("name", ["site", None])
+@pytest.mark.parametrize("sites", [["north", "south", "west"], [0, 2, 3]])
+def test_a_prior_indexed_by_group_follows_the_labels(memory, sites, name):
+    data = memory.assign(site=np.take(sites, memory["Subject"] % 3))
+    scales = pd.Series([3.0, 9, 1, 2], index=pd.Index([sites[2], 1, *sites[:2]], name=name))
+    table = bn.ttest(data, "Scores", by="site", prior=bn.HalfNormal(scales), **PAIRED)
+    assert table["prior"].tolist() == ["H(0, 1)", "H(0, 2)", "H(0, 3)"]
+
+
+def test_a_prior_may_vary_with_some_by_columns_or_by_row(memory):
+    data = memory.assign(site=memory["Subject"] % 2)
+
+    def priors(scale):
+        table = bn.ttest(data, "Scores", by=["Group", "site"], prior=bn.HalfNormal(scale), **PAIRED)
+        return table["prior"].str[5].tolist()
+
+    by_site = pd.Series({1: 7, 0: 8}).rename_axis("site")
+    assert priors(by_site) == list("8787")
+    both = pd.MultiIndex.from_product([[0, 1], ["Control", "Meditation"]], names=["site", "Group"])
+    assert priors(pd.Series([1, 2, 3, 4], index=both)) == list("1324")
+    assert priors(pd.Series([1, 2, 3, 4])) == list("1234")
+    with pytest.raises(bn.BayesNullError, match="lacks 0"):
+        priors(by_site[:1])
+
+
+def test_reports_name_each_group(memory):
+    table = bn.ttest(memory, "Scores", by="Group", **PAIRED)
+    lines = str(bn.bayes_factor(table, prior=bn.HalfNormal(1)).report()).splitlines()
+    assert [line.split(",")[0] for line in lines] == ["Control", "Meditation"]
+
+
 def test_a_group_without_a_result_does_not_stop_the_others():
     data = pd.DataFrame({"t": list("aaabccd"), "y": [1, 2, 4, 5, 0.1, 0.1, np.nan]})
     table = bn.ttest(data, "y", by="t", prior=bn.HalfNormal(2))
@@ -113,6 +144,43 @@ def test_jzs_matches_pingouin(memory):
     assert row["bf10"] == pytest.approx(expected, rel=1e-6)
 
 
+def test_jzs_under_welchs_test_uses_its_t_and_df():
+    rng = np.random.default_rng(3)
+    x, y = rng.normal(1.5, 3, 8), rng.normal(0, 1, 30)
+    data = pd.DataFrame({"y": [*x, *y], "g": ["x"] * 8 + ["y"] * 30})
+    welch = stats.ttest_ind(x, y, equal_var=False)
+    t, df, n_eff = welch.statistic, welch.df, 8 * 30 / 38
+
+    def given(g):
+        """The density of t when d is normal with variance g, times g's inverse gamma density."""
+        spread = np.sqrt(1 + n_eff * g)
+        return stats.t.pdf(t, df, scale=spread) * stats.invgamma.pdf(g, 0.5, scale=0.25)
+
+    expected = integrate.quad(given, 0, np.inf)[0] / stats.t.pdf(t, df)
+    table = bn.ttest(data, "y", between="g", levels=("x", "y"), prior=bn.JZS())
+    assert table["bf10"][0] == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("labels", "levels"),
+    [
+        (pd.to_datetime(["2021-06-01", "2020-08-01"] * 3), ("2021-06-01", "2020-08-01")),
+        (["caf\u00e9", "tea", "cafe\u0301", "tea", " caf\u00e9\n", "Tea"], ("café", "tea")),
+        (["1.50", "2.0", "1.50", "2", "1.50", 2], (1.5, 2)),
+    ],
+)
+def test_levels_are_found_however_they_are_written(labels, levels):
+    data = pd.DataFrame({"g": labels, "y": [5, 1, 7, 2, 9, 6]})
+    row = bn.ttest(data, "y", between="g", levels=levels).iloc[0]
+    assert (row["term"], row["estimate"], row["n"]) == ("{} - {}".format(*levels), 4, 6)
+
+
+def test_numbers_with_padding_zeros_are_never_split_silently():
+    data = pd.DataFrame({"dose": ["1.5", "1.50", "2"] * 2, "y": [5, 1, 7, 2, 9, 6]})
+    with pytest.raises(bn.BayesNullError, match="padding zeros"):
+        bn.ttest(data, "y", between="dose", levels=(1.5, 2))
+
+
 def test_untidy_data(memory, same_when_untidy):
     same_when_untidy(lambda data: bn.ttest(data, "Scores", by="Group", **PAIRED), memory)
     same_when_untidy(lambda data: bn.ttest(data, "Scores", **INDEPENDENT), memory)
@@ -155,7 +223,7 @@ def test_bad_arguments(memory, arguments, message):
         ("Scores", np.inf, "finite, but is inf in row 3"),
         ("Scores", "5,2", "'5,2' in row 3"),
         ("Subject", None, "subject of every measurement.*row 3"),
-        ("Subject", "03", "'03', '3'.*leading zeros"),
+        ("Subject", "03", "'03', '3'.*padding zeros"),
     ],
 )
 def test_bad_cells(memory, column, cell, message):

@@ -20,8 +20,9 @@ from bayesnull.designs.tables import join_notes, with_keys
 from bayesnull.designs.trials import Trials, count_trials
 from bayesnull.effects.columns import plain
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
-from bayesnull.priors import Prior
+from bayesnull.errors.checks import Floats, refuse
+from bayesnull.priors import Beta, Prior
+from bayesnull.priors.base import check_prior
 from bayesnull.result.observed import LikelihoodName
 
 # A mean that is zero in exact arithmetic can come out just above it.
@@ -72,7 +73,8 @@ def awareness(
     chance : float, default 0.5
         The proportion correct expected from guessing.
     stimulus, response : column name, optional
-        What was shown and what was answered, coded alike. They add ``meta_d``.
+        What was shown and what was answered, coded alike. They add ``meta_d``, which needs two
+        stimuli per subject.
     by : column name or list of them, optional
         Analyse each group on its own, with its own maxima.
     prior : {term: Prior}, optional
@@ -121,9 +123,10 @@ def awareness(
             "for, as in {'accuracy': bn.HalfNormal(0.05)}."
         )
     chance = read_chance(chance)
-    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by)
+    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
     measures = subject_measures(trials, chance, fit_meta_d=stimulus is not None)
     priors = dict(prior or {})
+    _refuse_percentages(priors)
     given = set(map(plain, priors))
     tables = []
     for term in terms_of(measures):
@@ -134,7 +137,9 @@ def awareness(
         tables.append(table)
     table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)
     table = with_keys(table, trials.groups.keys)
-    return attach_to_design(table, priors, likelihood, against, threshold, robustness, suffix)
+    table = attach_to_design(table, priors, likelihood, against, threshold, robustness, suffix)
+    table[f"prior{suffix}"] = table[f"prior{suffix}"].where(table[f"log_bf10{suffix}"].notna())
+    return table
 
 
 def awareness_measures(
@@ -182,10 +187,25 @@ def awareness_measures(
     0   7          2       0.5       0.75   0.25
     """
     chance = read_chance(chance)
-    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by)
+    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
     keys = trials.groups.keys.take(trials.group).reset_index(drop=True)
     keys[trials.subject.name] = trials.subject
     return with_keys(subject_measures(trials, chance, fit_meta_d=stimulus is not None), keys)
+
+
+def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
+    """Refuse H(0, 5) for 5%: on a proportion it is a hundred times too vague, and favours H0."""
+    for term, prior in priors.items():
+        check_prior(prior)
+        if plain(term) not in ("accuracy", "guessing", "slope") or prior.standardized:
+            continue
+        # A column's values are not known yet, and the size of a Beta is a count.
+        numbers = prior.mapped(
+            lambda value: np.nan if isinstance(value, str) else np.asarray(value)
+        )
+        if numbers.form().family is not Beta:
+            rule = f"The prior of {term!r} is on a proportion, so its size must be at most 1"
+            refuse(numbers.size > 1, numbers.size, rule, "Write 5% as 0.05.")
 
 
 def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Any]:

@@ -74,7 +74,8 @@ def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[La
     weights |= {name: rows[pick] for (name, rows), pick in zip(varied.items(), picks, strict=True)}
     parts = list(asked.values())
     terms = _terms(request.name, parts)
-    notes = join_notes(*(part.note for part in parts), _unbalanced_note(parts)).tolist()
+    averaged = _averaged_note([factor for factor in factors if factor.name not in varied])
+    notes = join_notes(*(part.note for part in parts), averaged, _unbalanced_note(parts)).tolist()
     return Contrasts(terms * repeats, notes * repeats, weights)
 
 
@@ -110,6 +111,12 @@ def _term(pieces: Sequence[tuple[str, int]]) -> str:
     if len(compared) > 1:
         compared = [f"({text})" for text in compared]
     return " at ".join(filter(None, [" x ".join(compared), held]))
+
+
+def _averaged_note(factors: Sequence[Labels]) -> str:
+    """Count the levels averaged over, since a mistyped label would be one with a full share."""
+    counts = [f"{spelling(f.name)} ({len(f.levels)} levels)" for f in factors if len(f.levels) > 1]
+    return f"averaged over {', '.join(counts)}" if counts else ""
 
 
 def _unbalanced_note(parts: Sequence[FactorWeights]) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -88,7 +88,8 @@ class Trend:
 
     The weights are orthogonal polynomials, scaled so that the estimate is the leading
     coefficient of the polynomial fitted to the means. A linear trend is thus a slope: per unit
-    where the levels are numbers, and otherwise per step from one level to the next.
+    where the levels are numbers, per day where they are dates or durations, and otherwise per
+    step from one level to the next.
 
     Parameters
     ----------
@@ -123,12 +124,13 @@ class Trend:
             )
         orders = np.array(degrees, dtype=int)
         chosen = _chosen(factor, self.levels, at_least=orders.max() + 1)
-        if factor.numbers is not None:
-            places, unit = factor.numbers[chosen], "unit"
-            self._refuse_reordering(factor, places)
-        else:
-            places, unit = np.arange(len(chosen), dtype=float), "step"
+        values, unit = _values_of(factor)
+        if values is None:
+            places = np.arange(len(chosen), dtype=float)
             self._require_order(factor)
+        else:
+            places = values[chosen]
+            self._refuse_reordering(factor, places)
         weights = np.zeros((len(orders), len(factor.levels)))
         weights[:, chosen] = _leading_coefficients(places, orders.max())[orders]
         names = [f"{spelling(factor.name)} {_DEGREES[order - 1]}" for order in orders]
@@ -144,14 +146,22 @@ class Trend:
     def _refuse_reordering(self, factor: Labels, places: Floats) -> None:
         if self.levels is not None and (np.diff(places) < 0).any():
             raise BayesNullError(
-                f"The levels of {factor.name!r} are numbers, so a trend follows their values. "
+                f"The levels of {factor.name!r} have values, and a trend follows them. "
                 "List them in rising order, or write out the weights for another order."
             )
 
 
+def _values_of(factor: Labels) -> tuple[Floats | None, str]:
+    """Give the levels' places on their own scale, if they have one, and the unit of a trend."""
+    levels: Any = pd.Index(factor.levels.tolist())
+    if levels.dtype.kind in "mM":
+        return ((levels - levels[0]) / pd.Timedelta(days=1)).to_numpy(), "day"
+    return factor.numbers, "step" if factor.numbers is None else "unit"
+
+
 def _has_own_order(levels: pd.Index) -> bool:
     if not isinstance(levels.dtype, pd.CategoricalDtype):
-        return levels.dtype.kind in "mM"
+        return False
     # astype("category") sorts the labels, which says nothing of their true order.
     text = levels.astype(object).map(str)
     is_sorted = text.is_monotonic_increasing or text.map(folded).is_monotonic_increasing

@@ -1,6 +1,7 @@
 """Read a column of conditions or subject IDs as integer codes, however it was typed."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,22 +17,38 @@ from bayesnull.errors.checks import Floats, listing, suggestion
 Codes: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
-# "NA" and "none" are absent because they can name a real region or dose.
-_EMPTY = ("", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a")
-_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0+$")
-_LEADING_ZEROS = re.compile(r"^0+(?=\d)")
+# "NA", "none" and "-" are absent because they can name a real region, dose or cue.
+_EMPTY = ("", ".", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a")
+# Labels are tidied as one text with a NUL around each, which spares a Python call per subject.
+_WHOLE_NUMBER = re.compile(r"(\0-?\d+)\.0+(?=\0)")
+_LEADING_ZEROS = re.compile(r"\x000+(?=\d)")
+_TRAILING_ZEROS = re.compile(r"(\0-?\d*\.\d*[1-9])0+(?=\0)")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
 def spelling(label: object) -> str:
-    """Write a label without stray spaces, and 1.0 as 1."""
-    text = " ".join(str(label).split())
-    return _WHOLE_NUMBER.sub(r"\1", text) if text.endswith("0") else text
+    """Write a label without stray spaces, 1.0 as 1, and a date without its midnight."""
+    return _spell([label])[0]
 
 
 def folded(label: object) -> str:
-    """Write a label without its letter case or leading zeros either."""
-    return _LEADING_ZEROS.sub("", spelling(label).casefold())
+    """Write a label without its letter case or padding zeros either."""
+    return _fold(_spell([label]))[0]
+
+
+def _spell(labels: list[Any]) -> list[str]:
+    text = "\0".join(["", *map(str, labels), ""])
+    if text.count("\0") != len(labels) + 1:
+        raise BayesNullError("A label holds a NUL character. Check the encoding of the file.")
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    for untidy in (" \0", "\0 ", " 00:00:00\0"):
+        text = text.replace(untidy, "\0")
+    return _WHOLE_NUMBER.sub(r"\1", text).split("\0")[1:-1]
+
+
+def _fold(spelled: list[str]) -> list[str]:
+    text = _LEADING_ZEROS.sub("\0", "\0".join(["", *spelled, ""]).casefold())
+    return _TRAILING_ZEROS.sub(r"\1", text).split("\0")[1:-1]
 
 
 @dataclass(frozen=True)
@@ -51,7 +68,8 @@ class Labels:
     def _positions(self) -> dict[object, int]:
         """Every accepted name of each level. Later, more exact names replace earlier ones."""
         numbers = [] if self.numbers is None else self.numbers
-        names = (numbers, map(folded, self.levels), map(spelling, self.levels), self.levels)
+        spelled = _spell(self.levels.tolist())
+        names = (numbers, _fold(spelled), spelled, self.levels)
         return {name: at for kind in names for at, name in enumerate(kind)}
 
     def find(self, level: object) -> int | None:
@@ -99,35 +117,36 @@ def read_labels(column: pd.Series, named: Iterable[object] = ()) -> Labels:
     matters in this column.
     """
     is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
-    is_text = column.dtype.kind not in "fiubmM"
+    values = column.cat.categories if is_categorical else column
+    is_text = values.dtype.kind not in "fiubmM"
     codes, found = pd.factorize(column, sort=is_categorical or not is_text)
     raw = Labels(column.name, codes, pd.Index(found))
     if not is_text:
         return raw
-    spelled = {spelling(level) for level in named}
-    labels = _merge_spellings(raw, case_matters=len(set(map(folded, spelled))) < len(spelled))
+    names = set(_spell(list(named)))
+    labels, keys = _merge_spellings(raw, case_matters=len(set(_fold(list(names)))) < len(names))
     if is_categorical:
         return labels
-    keys = labels.levels.map(folded) if labels.numbers is None else labels.numbers
-    return labels.only(np.argsort(np.asarray(keys), kind="stable"))
+    return labels.only((keys if labels.numbers is None else labels.numbers).argsort(kind="stable"))
 
 
-def _merge_spellings(raw: Labels, case_matters: bool) -> Labels:
-    original = raw.levels.astype(object)
-    text = original.map(spelling).astype(object)
-    keys = (text if case_matters else text.map(folded)).where(~text.isin(_EMPTY))
-    merged, distinct = pd.factorize(keys)
-    if len(distinct) == len(original) and not (text != original.map(str)).any():
-        return raw
+def _merge_spellings(raw: Labels, case_matters: bool) -> tuple[Labels, pd.Index]:
+    """Give each level its commonest spelling, and a key to sort it by."""
+    original = raw.levels.tolist()
+    text = _spell(original)
+    keys = pd.Index(text if case_matters else _fold(text))
+    merged, distinct = pd.factorize(keys.where(~pd.Index(text).isin(_EMPTY)))
+    if len(distinct) == len(original) and text == list(map(str, original)):
+        return raw, distinct
     rows = np.bincount(raw.codes + 1, minlength=len(text) + 1)[1:]
     forms = pd.DataFrame({"level": merged, "text": text, "rows": rows})[merged >= 0]
-    forms = forms.groupby(["level", "text"], as_index=False).sum()
+    forms = forms.groupby(["level", "text"], as_index=False, sort=False).sum()
     _refuse_lookalikes(raw.name, forms[forms.duplicated("level", keep=False)])
-    usual = forms.sort_values(["level", "rows"], ascending=[True, False]).drop_duplicates("level")
-    levels = pd.Index(usual["text"].tolist())
+    usual = forms.sort_values(["level", "rows", "text"], ascending=[True, False, True])
+    levels = pd.Index(usual.drop_duplicates("level")["text"].tolist())
     if isinstance(raw.levels.dtype, pd.CategoricalDtype):
         levels = pd.CategoricalIndex(levels, categories=levels, ordered=raw.levels.dtype.ordered)
-    return Labels(raw.name, np.append(merged, -1)[raw.codes], levels)
+    return Labels(raw.name, np.append(merged, -1)[raw.codes], levels), distinct
 
 
 def _is_ordinary_word(text: str) -> bool:
@@ -139,9 +158,9 @@ def _refuse_lookalikes(name: Hashable, forms: pd.DataFrame) -> None:
     """Let "Control" and "control" merge, but not codes such as "Aa" and "aa", or "01" and "1"."""
     doubtful = forms["level"][~forms["text"].map(_is_ordinary_word).astype(bool)]
     if len(doubtful):
-        alike = forms["text"][forms["level"] == doubtful.iloc[0]]
+        alike = sorted(forms["text"][forms["level"] == doubtful.iloc[0]])
         raise BayesNullError(
-            f"{name!r} holds {listing(alike)}, which differ only in letter case or leading "
+            f"{name!r} holds {listing(alike)}, which differ only in letter case or padding "
             "zeros. If they are the same, spell them alike, for example with .str.lower(). "
             "If not, rename them so that they differ by more."
         )

@@ -13,6 +13,9 @@ from bayesnull.designs.labels import Labels, read_labels, spelling
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, as_number, listing
 
+# patsy codes factors one row at a time, so a large fit is checked on a spread of its rows.
+_CHECKED_ROWS = 5_000
+
 
 @dataclass(frozen=True)
 class Predictors:
@@ -98,23 +101,28 @@ def grid_rows(fit: Any, spec: Any, predictors: Predictors, axes: Sequence[Axis])
     grid = {name: pd.Series(np.full(cells, mean)) for name, mean in predictors.covariates.items()}
     grid |= {axis.labels.name: axis.values.take(at) for axis, at in zip(axes, picks, strict=True)}
     # The fitted rows go through the formula too, to prove that it still gives the same design.
+    used = len(predictors.frame)
+    checked = np.linspace(0, used - 1, min(used, _CHECKED_ROWS)).round().astype(np.intp)
     stacked = {
-        name: pd.concat([grid[name], column], ignore_index=True)
+        name: pd.concat([grid[name], column.take(checked)], ignore_index=True)
         for name, column in predictors.frame.items()
     }
     rows = design_rows(spec, pd.DataFrame(stacked))
-    _check_reproduced(fit, rows.iloc[cells:])
+    _check_reproduced(rows.iloc[cells:], fit.model.exog[checked])
+    # One edited cell can move a covariate's mean, so those that enter plainly are checked in full.
+    for name, column in zip(fit.model.exog_names, fit.model.exog.T, strict=False):
+        if name in predictors.covariates:
+            _check_reproduced(predictors.frame[[name]], column[:, None])
     return rows.iloc[:cells]
 
 
-def _check_reproduced(fit: Any, rebuilt: pd.DataFrame) -> None:
-    exog: Floats = fit.model.exog
+def _check_reproduced(rebuilt: pd.DataFrame, exog: Floats) -> None:
     if rebuilt.shape[1] == exog.shape[1] + 1:
         rebuilt = rebuilt.drop(columns="Intercept", errors="ignore")
     tolerance = 1e-6 * exog.std(axis=0) + 1e-12 * np.abs(exog).max(axis=0)
     if (
         rebuilt.shape != exog.shape
-        or not (np.abs(rebuilt.to_numpy(float) - exog) <= tolerance).all()
+        or not (np.abs(rebuilt.to_numpy(float, na_value=np.nan) - exog) <= tolerance).all()
     ):
         raise BayesNullError(
             "The formula no longer gives the model's own design. Either the data changed after "

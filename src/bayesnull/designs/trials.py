@@ -1,7 +1,8 @@
 """Count each subject's trials by accuracy, confidence, stimulus and response."""
 
+import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,12 @@ from bayesnull.designs.columns import (
     read_subjects,
 )
 from bayesnull.designs.groups import Groups, combine, one_each, split_by
-from bayesnull.designs.labels import Codes, Labels, folded, read_labels
+from bayesnull.designs.labels import Codes, Labels, Mask, folded, read_labels, spelling
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, as_numbers, listing, refuse
 
-_UNRATED = ("na", "n/a", "null", ".", "-")
+_UNRATED = ("na", "n/a", "null", "-")
+_NUMBER = re.compile(r"-?\d*\.?\d+")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Trials:
     by_accuracy: Codes
     """Axes: subject, (wrong, correct), (guess, confident)."""
     by_stimulus: Codes | None
-    """Axes: subject, stimulus, response, (guess, confident). None without two stimuli."""
+    """Axes: subject, stimulus, response, (guess, confident). None unless each subject met two."""
 
 
 def count_trials(
@@ -43,6 +45,7 @@ def count_trials(
     stimulus: Hashable | None,
     response: Hashable | None,
     by: Names,
+    chance: float,
 ) -> Trials:
     """Read trial-level data. A trial with any of these columns empty is left out."""
     if (stimulus is None) != (response is None) or (correct is None and stimulus is None):
@@ -66,7 +69,8 @@ def count_trials(
     complete = ~np.isnan(right + confident)
     groups = split_by(columns["by"], len(data))
     ids = read_subjects(columns["subject"][0], complete)
-    units = combine([Labels("group", groups.codes, groups.keys.index), _renamed(ids)], len(data))
+    pair = [Labels("group", groups.codes, groups.keys.index), replace(ids, name="subject")]
+    units = combine(pair, len(data))
     complete &= units.codes >= 0
     if not complete.any():
         raise BayesNullError("No trial has both an answer and a rating. Check the columns named.")
@@ -78,16 +82,36 @@ def count_trials(
         return np.bincount(flat, minlength=int(np.prod(shape))).reshape(shape)
 
     by_stimulus = None
-    if shown is not None and answered is not None and len(shown.levels) == 2:
-        by_stimulus = count(shown.codes, answered.codes, confident)
+    if shown is not None and answered is not None:
+        unit = np.where(complete, units.codes, -1)
+        sides = _sides(shown, answered, unit, len(units), chance)
+        by_stimulus = None if sides is None else count(*sides, confident)
     known = units.codes >= 0
     subjects = ids.levels[one_each(units.codes[known], ids.codes[known], len(units))]
     group = units.keys["group"].to_numpy()
     return Trials(groups, group, subjects.rename(ids.name), count(right, confident), by_stimulus)
 
 
-def _renamed(ids: Labels) -> Labels:
-    return Labels("subject", ids.codes, ids.levels)
+def _sides(shown: Labels, answered: Labels, unit: Codes, count: int, chance: float) -> Mask | None:
+    """Code stimuli and responses as 0 and 1, where no subject met more than two of them.
+
+    Tasks and subjects may each have their own pair. Trials whose `unit` is −1 are ignored.
+    """
+    codes = np.array([shown.codes, answered.codes])
+    if len(shown.levels) <= 2:
+        return np.asarray(codes > 0)
+    first, last = np.full(count + 1, len(shown.levels)), np.full(count + 1, -1)
+    np.minimum.at(first, unit, codes.min(axis=0))
+    np.maximum.at(last, unit, codes.max(axis=0))
+    if (((codes == first[unit]) | (codes == last[unit])) | (unit < 0)).all():
+        return np.asarray(codes > first[unit])
+    if chance == 0.5:
+        raise BayesNullError(
+            f"chance is 0.5, but subjects met more than two values of {shown.name!r}: "
+            f"{listing(shown.levels)}. Correct any mistyped one, or give chance=. If each trial "
+            "offered only two of them, pass correct= in place of stimulus= and response=."
+        )
+    return None
 
 
 def _read_correct(column: pd.Series) -> Floats:
@@ -135,10 +159,7 @@ def _match_choices(shown: Labels, answered: Labels, right: Floats | None, rows: 
 def _read_confident(column: pd.Series, guesses: list[object]) -> Floats:
     """Give 0 for a guess, 1 for any other rating, and NaN for none."""
     ratings = read_labels(column, guesses)
-    on_number_scale = all(
-        isinstance(guess, int | float | np.number) and not isinstance(guess, bool)
-        for guess in guesses
-    )
+    on_number_scale = all(_NUMBER.fullmatch(spelling(guess)) for guess in guesses)
     if on_number_scale and ratings.numbers is None:
         # Words among numerical ratings must not pass for confidence.
         numbers = as_numbers(column, f"Column {column.name!r}, given that guess= is a number,")
