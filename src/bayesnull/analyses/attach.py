@@ -108,7 +108,9 @@ def _with_results(
     read = {"estimate": effects.estimate, "se": effects.se, "df": effects.df}
     columns = {name: values for name, values in read.items() if name not in table.columns}
     results = result_columns(analysis, slice(None), robustness)
-    columns |= dict(zip(names, results.values(), strict=True))
+    # pandas copies an array that it is given, but not a Series.
+    for name, values in zip(names, results.values(), strict=True):
+        columns[name] = pd.Series(values, index=table.index, copy=False)
     return table.assign(**columns)
 
 

@@ -57,14 +57,12 @@ class PriorCurves:
 
     def own(self, rows: Any) -> Floats:
         """Give log B at the prior's own size."""
-        prior = self.prior.take(rows).times(pick(self.per_unit, rows))
-        return log_bf(self.data.take(rows), prior) - pick(self.rival, rows)
+        return log_bf(self.data.take(rows), self._prior_of(rows)) - pick(self.rival, rows)
 
     def at(self, rows: Any, x: Floats) -> Floats:
         """Give log B with the prior stretched, and cut to the effects that are possible."""
         data = self.data.take(rows)
-        prior = self.prior.family.stretch(self.prior.take(rows), np.exp(x))
-        prior = prior.times(pick(self.per_unit, rows))
+        prior = self.prior.family.stretch(self._prior_of(rows), np.exp(x))
         if support := data.support():
             prior = prior.cut(*support)
             prior = prior._replace(lower=np.where(prior.lower > prior.upper, np.nan, prior.lower))
@@ -72,7 +70,7 @@ class PriorCurves:
 
     def terrain(self, rows: Any) -> Terrain:
         """Describe the curves from the scales of the data and of the prior."""
-        data, prior = self.data.take(rows), self.prior.take(rows).times(pick(self.per_unit, rows))
+        data, prior = self.data.take(rows), self._prior_of(rows)
         peak, width = data.bulk()
         if prior.family is Beta:
             return _beta_terrain(prior, width)
@@ -95,6 +93,9 @@ class PriorCurves:
             highest, top = np.minimum(stop + 20, np.log(abs(room)) - 1e-9), np.nan
         limits = np.minimum(lowest, 0), np.maximum(highest, 0)
         return Terrain((start, stop), limits, (-pick(self.rival, rows), top))
+
+    def _prior_of(self, rows: Any) -> Form:
+        return self.prior.take(rows).times(pick(self.per_unit, rows))
 
 
 def _beta_terrain(prior: Form, width: Floats) -> Terrain:

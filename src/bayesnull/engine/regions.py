@@ -38,7 +38,7 @@ def peak(curves: Curves, rows: Any) -> tuple[Floats, Floats]:
     )
     # A curve that only levels off has no peak, whatever rounding makes of its last points.
     first = np.where(np.isnan(small_end), values[0], small_end)
-    at_small, at_large = height < first + 1e-8, height < values[-1] + 1e-8
+    at_small, at_large = height < first + 1e-8, height < values[-1] + 1e-6
     place = np.where(at_small, -np.inf, np.where(at_large, np.inf, place))
     return place, np.where(at_small, first, height)
 

@@ -15,7 +15,7 @@ def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str,
     log_bf = analysis.log_bf[rows]
     columns: dict[str, Any] = {}
     if analysis.observed.se is not None:
-        columns["se_corrected"] = np.broadcast_to(analysis.se_corrected(rows), len(log_bf))
+        columns["se_corrected"] = np.full(len(log_bf), analysis.se_corrected(rows))
     columns["prior"] = _text_column(pick(analysis.description.notation, rows), log_bf)
     columns |= evidence_columns(log_bf, analysis.threshold)
     if robustness:

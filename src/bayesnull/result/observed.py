@@ -80,7 +80,7 @@ class Observed(NamedTuple):
         if form.family is Beta:
             check_proportion(self.null, "With Beta, a prior on a proportion, null", labels)
             return form.plus(-self.null)
-        if self.likelihood == "binomial":
+        if self.likelihood == "binomial" and not prior.standardized:
             lowest, highest = self.null + form.lower, self.null + form.upper
             refuse(
                 (lowest < -1e-12) | (highest > 1 + 1e-12),

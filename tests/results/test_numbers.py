@@ -1,0 +1,108 @@
+"""`bayes_factor`, `bayes_factor_t` and `bayes_factor_binomial` on plain values."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayesnull as bn
+
+PRIOR = bn.HalfNormal(5)
+
+
+def test_scalars_give_python_scalars():
+    result = bn.bayes_factor(-6, 5, 15, prior=PRIOR)
+    values = result.bf10, result.bf01, result.log_bf10, *result.robustness_region()
+    assert {type(value) for value in values} == {float}
+    assert (round(result.bf10, 4), result.evidence) == (0.4434, "insensitive")
+
+
+@pytest.mark.parametrize(("df", "factor"), [(1, 21), (10, 1.2), (29.5, 1 + 20 / 29.5**2), (30, 1)])
+def test_correction_applies_below_thirty_df(df, factor):
+    expected = bn.bayes_factor(3, 2 * factor, df, prior=PRIOR, likelihood="normal")
+    assert bn.bayes_factor(3, 2, df, prior=PRIOR).bf10 == pytest.approx(expected.bf10)
+
+
+def test_t_stands_in_for_se_around_the_null():
+    from_t = bn.bayes_factor(44, t=-1.2, df=15, null=50, prior=PRIOR)
+    assert from_t.bf10 == pytest.approx(bn.bayes_factor(-6, 5, 15, prior=PRIOR).bf10)
+
+
+def test_arrays_broadcast():
+    result = bn.bayes_factor([[1], [9]], 2, prior=bn.HalfNormal([5, 10, 20]))
+    assert result.bf10.shape == result.evidence.shape == result.robustness_region()[0].shape
+    assert result.bf10[1, 2] == pytest.approx(bn.bayes_factor(9, 2, prior=bn.HalfNormal(20)).bf10)
+
+
+def test_series_are_aligned_and_keep_their_index():
+    estimate = pd.Series({"b": 1, "a": 9})
+    se, scale = pd.Series({"a": 3, "b": 2}), pd.Series({"a": 5, "c": 1, "b": 10})
+    result = bn.bayes_factor(estimate, se, prior=bn.HalfNormal(scale))
+    expected = bn.bayes_factor([1, 9], [2, 3], prior=bn.HalfNormal([10, 5]))
+    assert result.bf10.index.equals(estimate.index)
+    np.testing.assert_array_equal(result.bf10, expected.bf10)
+    assert result["a"].bf10 == expected.bf10[1]
+
+
+def test_empty_and_missing_input():
+    assert bn.bayes_factor([], [], prior=PRIOR).to_frame().empty
+    result = bn.bayes_factor([None, 1], 2, prior=PRIOR)
+    assert result.to_frame()[["bf10", "evidence", "rr_lower"]].isna().sum().tolist() == [1, 1, 1]
+    assert bn.bayes_factor(np.nan, 2, prior=PRIOR).evidence is None
+
+
+def test_a_result_is_cut_off_from_its_input_and_survives_pickle():
+    estimates = np.array([1.0, 9.0])
+    result = bn.bayes_factor(estimates, 2, prior=PRIOR)
+    before = result.to_frame()
+    estimates[:] = result.log_bf10[:] = 0
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(result)).to_frame(), before)
+
+
+def test_threshold_sets_the_verdict():
+    verdicts = [bn.bayes_factor(0, 1, prior=PRIOR, threshold=k).evidence for k in (3, 6)]
+    assert verdicts == ["H0", "insensitive"]
+
+
+def test_groups_name_their_rows():
+    data = pd.DataFrame({"site": list("aaabbb"), "y": [1, 2, 4, -1, 0, 3]})
+    result = bn.ttest(data, "y", by="site").bayesnull.bayes_factor(PRIOR)
+    assert result.to_frame()[["site", "term"]].to_numpy().tolist() == [["a", "y"], ["b", "y"]]
+    assert result["b"].bf10 == result.bf10[1]
+    assert result.report().splitlines()[1].startswith("b, y:")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: bn.bayes_factor(1, [1, 0], prior=PRIOR), "se must be positive.* row 1"),
+        (lambda: bn.bayes_factor(np.inf, 1, prior=PRIOR), "estimate must be finite"),
+        (lambda: bn.bayes_factor(1, 1, 0, prior=PRIOR), "df must be positive"),
+        (lambda: bn.bayes_factor("1,5", 1, prior=PRIOR), "decimal"),
+        (lambda: bn.bayes_factor(1, prior=PRIOR), "either se or t"),
+        (lambda: bn.bayes_factor(1, 1, t=1, prior=PRIOR), "either se or t"),
+        (lambda: bn.bayes_factor(1, t=-2, prior=PRIOR), "sign"),
+        (lambda: bn.bayes_factor(0, t=0, prior=PRIOR), "Pass se="),
+        (lambda: bn.bayes_factor([1, 2], [1, 2, 3], prior=PRIOR), "differ in length"),
+        (lambda: bn.bayes_factor(pd.Series([1]), pd.Series({7: 1}), prior=PRIOR), "lacks 0"),
+        (lambda: bn.bayes_factor(1, 1, prior=5), "HalfNormal"),
+        (lambda: bn.bayes_factor(1, 1, prior=bn.HalfNormal("scale")), "no table"),
+        (lambda: bn.bayes_factor(1, 1, prior=PRIOR, likelihood="z"), "'corrected'"),
+        (lambda: bn.bayes_factor(1, 1, prior=PRIOR, threshold=1 / 3), "above 1"),
+        (lambda: bn.bayes_factor(1, 1, prior=bn.JZS()), "bayes_factor_t"),
+        (lambda: bn.bayes_factor(1, 1, prior=PRIOR, against=bn.JZS()), "both"),
+        (lambda: bn.bayes_factor(0.6, 0.1, prior=bn.Beta(2, 2)), "null must be between"),
+        (lambda: bn.bayes_factor_t(2, 20, prior=PRIOR), "Standardized"),
+        (lambda: bn.bayes_factor_t(2, 1), "df must be at least 1"),
+        (lambda: bn.bayes_factor_binomial(5, 4, prior=bn.Beta(1, 1)), "at most trials"),
+        (lambda: bn.bayes_factor_binomial(0.6, 20, prior=bn.Beta(1, 1)), "counts"),
+        (lambda: bn.bayes_factor_binomial(3, 4, prior=bn.HalfNormal(0.1)), "truncate"),
+        (lambda: bn.bayes_factor_binomial(3, 4, prior=bn.Uniform(0.5, 1)), "minus null"),
+        (lambda: bn.bayes_factor_binomial(3, 4, prior=bn.Beta(1, 1), null=50), "0.5"),
+        (lambda: bn.bayes_factor_binomial(3, 4, prior=bn.JZS()), "counts do not have"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(bn.BayesNullError, match=message):
+        call()

@@ -1,0 +1,80 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayesnull as bn
+
+dd = pytest.importorskip("dask.dataframe")
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture
+def table():
+    random, rows = np.random.default_rng(2), 900
+    # Sorted, so that one partition has only intercepts and another lacks each term.
+    terms = np.repeat(["Intercept", "age", "dose"], rows // 3)
+    se = np.where(random.random(rows) < 0.02, np.nan, random.lognormal(size=rows))
+    numbers = {"estimate": random.normal(size=rows), "se": se, "df": random.integers(5, 60, rows)}
+    return pd.DataFrame({"term": terms, **numbers, "expected": random.uniform(1, 3, rows)})
+
+
+def assert_same(found, expected):
+    """Dask chooses its own dtype for text."""
+    text = dict.fromkeys(["term", "prior"], "string")
+    pd.testing.assert_frame_equal(found.astype(text), expected.astype(text), rtol=1e-12)
+
+
+def test_parquet_to_parquet_on_a_cluster(table, tmp_path):
+    priors = {"dose": bn.HalfNormal("expected"), "age": bn.Uniform(0, 3)}
+    dd.from_pandas(table, npartitions=4).to_parquet(tmp_path / "effects")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 2}
+    with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster):
+        frame = dd.read_parquet(tmp_path / "effects")
+        frame.bayesnull.attach(priors).to_parquet(tmp_path / "results")
+    found = pd.read_parquet(tmp_path / "results").rename_axis(None)
+    assert_same(found, bn.attach(table, priors))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"prior": bn.HalfNormal(2)},
+        {"prior": bn.JZS(), "n_eff": "df", "robustness": False},
+        {"prior": {"Intercept": bn.Normal(0, 1)}, "likelihood": "t", "against": bn.Point(0.1)},
+    ],
+)
+def test_results_equal_pandas(table, options):
+    lazy = bn.attach(dd.from_pandas(table, npartitions=5), **options)
+    expected = bn.attach(table, **options)
+    assert lazy.columns.tolist() == expected.columns.tolist()
+    assert_same(lazy.compute(), expected)
+
+
+def test_empty_partitions(table):
+    frame = dd.from_pandas(table, npartitions=6)
+    found = bn.attach(frame[frame["term"] == "dose"], {"dose": bn.HalfNormal(2)}).compute()
+    assert_same(found, bn.attach(table[table["term"] == "dose"], bn.HalfNormal(2)))
+
+
+def test_nothing_is_read_until_asked(table):
+    table.loc[700, "se"] = -1
+    lazy = bn.attach(dd.from_pandas(table, npartitions=3), bn.HalfNormal(2))
+    with pytest.raises(bn.BayesNullError, match="row 700"):
+        lazy.compute()
+
+
+def test_bad_priors(table):
+    frame = dd.from_pandas(table, npartitions=3)
+    with pytest.raises(bn.BayesNullError, match="Did you mean 'dose'"):
+        bn.attach(frame, {"doze": bn.HalfNormal(2)}).compute()
+    with pytest.raises(bn.BayesNullError, match="must be columns"):
+        bn.attach(frame, bn.HalfNormal(table["expected"]))
+
+
+@pytest.mark.parametrize("order", ["bayesnull, dask.dataframe", "dask.dataframe, bayesnull"])
+def test_accessor_is_there_in_either_order_of_import(order):
+    program = f"import {order}; print(hasattr(dask.dataframe.DataFrame, 'bayesnull'))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True"
