@@ -3,7 +3,6 @@
 import numbers
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bayesnull.adapters import tidy
@@ -11,21 +10,16 @@ from bayesnull.analyses.table_priors import column_values
 from bayesnull.errors.checks import Floats
 from bayesnull.result.layout import Layout, lay_out
 
-_VALUES = (
-    numbers.Number,
-    np.ndarray,
-    np.generic,
-    pd.Series,
-    pd.Index,
-    pd.api.extensions.ExtensionArray,
-)
 # By exact type, since scipy's test results are tuples too.
 _PLAIN = {float, int, list, tuple, range, str, type(None), type(pd.NA)}
 
 
 def is_source(first: object) -> bool:
     """Say whether an argument is a table, model or test, as opposed to numbers."""
-    return type(first) not in _PLAIN and not isinstance(first, _VALUES)
+    if type(first) in _PLAIN or isinstance(first, numbers.Number | pd.Series):
+        return False
+    # Arrays of any library are numbers, unless they have named columns.
+    return not hasattr(first, "__array__") or hasattr(first, "columns")
 
 
 def as_effects(first: Any, **overrides: Any) -> tuple[pd.DataFrame, pd.DataFrame]:

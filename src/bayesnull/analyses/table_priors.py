@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull.effects import Effects, find_column, is_intercept
-from bayesnull.effects.columns import plain
+from bayesnull.effects import Effects, find_column, flat_terms, is_intercept
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, aligned, as_numbers, listing, refuse, suggestion
 from bayesnull.priors import Prior
@@ -17,7 +16,7 @@ from bayesnull.priors.parameters import Parameter
 from bayesnull.result.analysis import Assignment
 from bayesnull.result.layout import Layout
 
-_SUGGESTED = 100
+_SUGGESTED = 1000
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,8 @@ class Census:
 
 def census_of(effects: Effects, names: list[Any]) -> Census:
     """Survey one part of a table."""
-    wanted = set(map(plain, names))
-    distinct: Any = effects.term.to_flat_index().unique() if names else []
-    terms = [term for at, term in enumerate(distinct) if at < _SUGGESTED or plain(term) in wanted]
+    distinct = flat_terms(effects.term).unique() if names else effects.term[:0]
+    terms = distinct[_shortlist(distinct, names)].tolist()
     return Census(terms, _has_effects(effects, is_intercept(effects.term)))
 
 
@@ -105,36 +103,61 @@ def column_values(table: pd.DataFrame, value: Any, name: str) -> Floats:
 
 
 def _has_effects(effects: Effects, intercept: Any) -> bool:
-    empty = effects.term.to_flat_index().isna() & np.isnan(effects.estimate)
-    return not (intercept | empty).all()
+    others = ~intercept
+    # A row with neither a name nor an estimate is a blank line of the table.
+    return bool(
+        (others & ~np.isnan(effects.estimate)).any()
+        or flat_terms(effects.term[others]).notna().any()
+    )
 
 
 def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[Any]:
     """Find the rows of each name."""
-    codes, distinct = pd.factorize(terms.to_flat_index(), use_na_sentinel=False)
-    named = _terms_named(names, whole.terms if whole else distinct.tolist())
+    codes, distinct = pd.factorize(flat_terms(terms), use_na_sentinel=False)
+    listed = _shortlist(distinct, names)
+    candidates = (distinct if len(listed) == len(distinct) else distinct[listed]).tolist()
+    named = _terms_named(names, whole.terms if whole else candidates)
     owner_of = {term: number for number, found in enumerate(named) for term in found}
-    owners = np.array([owner_of.get(term, len(names)) for term in distinct], dtype=np.intp)[codes]
+    # Small integers sort in linear time.
+    owners = np.full(len(distinct), len(names), dtype=np.min_scalar_type(len(names)))
+    owners[listed] = [owner_of.get(term, len(names)) for term in candidates]
+    owners = owners[codes]
     counts = np.bincount(owners, minlength=len(names) + 1)
     return np.split(np.argsort(owners, kind="stable"), np.cumsum(counts))[: len(names)]
+
+
+def _shortlist(distinct: Any, names: list[Any]) -> Any:
+    """Give the positions of the terms that may match a name, and of some to suggest."""
+    if len(distinct) <= _SUGGESTED:
+        return np.arange(len(distinct))
+    squeezed = distinct.astype(str).str.lower().str.replace("[\\s\xa0]", "", regex=True)
+    wanted = ["".join(_spelling(name).lower().split()) for name in names]
+    kept = squeezed.isin(wanted) | distinct.isin(names)
+    kept[:_SUGGESTED] = True
+    return np.flatnonzero(kept)
+
+
+def _spelling(term: Any) -> str:
+    """Spell a MultiIndex label as `tidy` does, so that either form names it."""
+    return " ".join((": ".join(map(str, term)) if isinstance(term, tuple) else str(term)).split())
 
 
 def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
     """Match names to terms. Letter case counts only where it tells two terms apart."""
     alike: dict[str, list[Any]] = {}
     for term in terms:
-        alike.setdefault(plain(term), []).append(term)
+        alike.setdefault(_spelling(term).casefold(), []).append(term)
     named = []
     claimed: set[Any] = set()
     for name in names:
-        found = alike.get(plain(name), [])
+        found = alike.get(_spelling(name).casefold(), [])
         # "x" and "X" can be two predictors, but "x" and "x " cannot.
-        found = [term for term in found if str(term).split() == str(name).split()] or found
+        found = [term for term in found if _spelling(term) == _spelling(name)] or found
         if terms and not found:
             raise BayesNullError(
                 f"The prior names {name!r}, which is not a term. {suggestion(name, terms)}"
             )
-        if len({"".join(str(term).split()) for term in found}) > 1 or claimed.intersection(found):
+        if len(set(map(_spelling, found))) > 1 or claimed.intersection(found):
             raise BayesNullError(
                 f"The prior's term {name!r} is ambiguous: it matches {listing(found)}. "
                 "Name each term once, spelt as in the table."
