@@ -36,6 +36,10 @@ def r_table(name):
     return pd.read_csv(Path(__file__).parent / "r" / f"{name}.csv")
 
 
+def python_table(name):
+    return pd.read_csv(Path(__file__).parent / "python" / f"{name}.csv")
+
+
 def t_values(effects):
     return np.asarray((effects.estimate - effects.null) / effects.se)
 

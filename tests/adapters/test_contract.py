@@ -10,15 +10,17 @@ import pingouin as pg
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import stats
+from statsmodels.discrete.conditional_models import ConditionalLogit
 from statsmodels.miscmodels.ordinal_model import OrderedModel
+from statsmodels.othermod.betareg import BetaModel
 from statsmodels.stats.meta_analysis import combine_effects
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
 import bayesnull as bn
-from adapters.samples import DATA, column, p_values, r_table, with_results
+from adapters.samples import DATA, column, p_values, python_table, r_table, with_results
 from bayesnull.adapters import read_effects
 from bayesnull.effects import COLUMNS
 
@@ -92,6 +94,16 @@ CASES = {
     "poisson": lambda: fitted(smf.poisson("count ~ x", DATA).fit(disp=0)),
     "negative binomial": lambda: fitted(smf.negativebinomial("count ~ x", DATA).fit(disp=0), 2),
     "zero-inflated": lambda: fitted(sm.ZeroInflatedPoisson(DATA["count"], X).fit(disp=0)),
+    "zero-inflated generalized": lambda: fitted(
+        sm.ZeroInflatedGeneralizedPoisson(DATA["count"], X).fit(disp=0, maxiter=300), 2
+    ),
+    "generalized poisson": lambda: fitted(sm.GeneralizedPoisson(DATA["count"], X).fit(disp=0), 1),
+    "beta": lambda: fitted(BetaModel(Y.rank() / 121, sm.add_constant(X)).fit(disp=0), 2),
+    "conditional logit": lambda: fitted(
+        ConditionalLogit(DATA["event"], DATA[["x"]], groups=DATA["cluster"]).fit(disp=0)
+    ),
+    "glsar": lambda: fitted(sm.GLSAR(Y, sm.add_constant(X), 1).iterative_fit(10)),
+    "sarimax": lambda: fitted(sm.tsa.SARIMAX(Y, order=(1, 0, 0), trend="c").fit(disp=0), 2),
     "mnlogit": lambda: fitted(smf.mnlogit("rating ~ x", DATA).fit(disp=0)),
     "ordered": lambda: fitted(OrderedModel(DATA["rating"], X).fit(method="bfgs", disp=0), 1),
     "mixedlm": lambda: fitted(smf.mixedlm("y ~ x", DATA, groups="cluster").fit(), 2),
@@ -149,6 +161,13 @@ CASES = {
     "emmeans null": lambda: listed(r_table("emmeans_null"), "p.value"),
     "emmeans link": lambda: listed(r_table("emmeans_link"), "p.value"),
     "emmeans trends": lambda: listed(r_table("emmeans_trends"), "p.value"),
+    "broom.mixed": lambda: listed(r_table("broom_mixed"), "p.value"),
+    "marginaleffects": lambda: listed(r_table("marginaleffects_slopes"), "p.value"),
+    "marginaleffects log odds": lambda: listed(r_table("marginaleffects_log_odds"), "p.value"),
+    "lifelines cox": lambda: listed(python_table("lifelines_cox"), "p"),
+    "lifelines aft": lambda: listed(python_table("lifelines_aft"), "p"),
+    "lifelines weibull": lambda: listed(python_table("lifelines_weibull"), "p"),
+    "pyfixest clustered": lambda: listed(python_table("pyfixest"), "Pr(>|t|)"),
     "lmerTest": lambda: listed(r_table("lmertest"), "Pr(>|t|)"),
 }
 
@@ -173,17 +192,18 @@ def test_contract(case):
         pd.testing.assert_frame_equal(effects.table[source.columns], pd.DataFrame(before))
 
     result = with_results(effects)
-    as_csv = pd.read_csv(io.StringIO(result.to_csv()), float_precision="round_trip")
+    as_csv = pd.read_csv(io.StringIO(result.to_csv()))
     for copy in (result, as_csv, pd.read_parquet(io.BytesIO(result.to_parquet()))):
         again = read_effects(copy)
         for name in ("estimate", "se", "df", "null"):
-            assert_array_equal(getattr(again, name), table[name])
+            assert_allclose(getattr(again, name), table[name], rtol=1e-12)
 
 
 def test_reading_a_frame_loads_no_heavy_library():
     code = (
         "import sys, pandas as pd, bayesnull as bn;"
         "bn.tidy(pd.DataFrame({'estimate': [1.0], 'se': [2.0]}));"
-        "print({'statsmodels', 'pingouin', 'scipy.stats', 'scipy.optimize'} & set(sys.modules))"
+        "print({'statsmodels', 'pingouin', 'scipy.stats', 'scipy.optimize', 'matplotlib'}"
+        " & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

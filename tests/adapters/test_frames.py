@@ -115,6 +115,15 @@ def test_intercept_spellings():
     assert is_intercept(nested).tolist() == [True, False]
 
 
+@pytest.mark.parametrize("dtype", [object, "string", "string[pyarrow]", "category"])
+@pytest.mark.parametrize("distinct", [3, 5000])
+def test_intercepts_among_many_terms(dtype, distinct):
+    names = [f"x{row % distinct}" for row in range(5000)]
+    assert not is_intercept(pd.Index(names, dtype=dtype)).any()
+    found = is_intercept(pd.Index([*names, None, "(CONSTANT)", "constancy"], dtype=dtype))
+    assert np.flatnonzero(found).tolist() == [5001]
+
+
 class TestRegistration:
     def test_by_name_covers_subclasses_and_is_checked(self):
         base = type("Fit", (), {"__module__": "somelib.private", "error": 2.0})

@@ -23,6 +23,7 @@ ONE_DF = {
 OTHERS = {
     "AnovaRM": lambda: AnovaRM(MIXED, "Scores", "Subject", ["Time"]).fit(),
     "wald_test": lambda: FIT.wald_test(np.eye(2), use_f=False, scalar=True),
+    "wald_test_terms": lambda: FIT.wald_test_terms(scalar=True),
     "rm_anova": lambda: pg.rm_anova(MIXED, **WITHIN),
     "mixed_anova": lambda: pg.mixed_anova(MIXED, between="Group", **WITHIN),
     "welch_anova": lambda: pg.welch_anova(DATA, "y", "group"),
@@ -46,6 +47,25 @@ def test_one_df_with_an_estimate_is_the_t_test(name):
     assert effects.df[tested].tolist() == [118]
     again = read_effects(with_results(effects))
     assert_array_equal([again.se, again.df], [effects.se, effects.df])
+
+
+@pytest.mark.parametrize("name", ["anova_lm", "nested", "pg.anova", "detailed"])
+def test_an_anova_tested_zero_whatever_the_null(name):
+    effects = bn.tidy(ONE_DF[name](), estimate=FIT.params.iloc[1], null=5)
+    assert_allclose(effects["se"].dropna(), [FIT.bse.iloc[1]])
+
+
+def test_an_f_test_tested_the_given_null():
+    effects = bn.tidy(FIT.f_test(([0, 1], 5)), estimate=FIT.params.iloc[1], null=5)
+    assert_allclose(effects["se"], [FIT.bse.iloc[1]])
+
+
+@pytest.mark.parametrize(("options", "df"), [({}, 118), ({"cov_type": "HC3"}, np.inf)])
+def test_wald_tests_of_terms_are_squares(options, df):
+    fit = FIT.model.fit(**options)
+    effects = bn.tidy(fit.wald_test_terms(scalar=True), estimate=fit.params.to_numpy())
+    assert_allclose(effects["se"], fit.bse)
+    assert effects["df"].tolist() == [df, df]
 
 
 def test_estimates_go_only_to_rows_with_one_df():

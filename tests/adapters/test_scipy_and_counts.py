@@ -22,6 +22,11 @@ def test_two_samples_have_a_null_of_exactly_zero():
     assert bn.tidy(stats.ttest_ind(Y + 1e6, DATA["y2"]))["null"][0] == 0
 
 
+def test_only_a_null_other_than_zero_shows_the_design():
+    assert bn.tidy(stats.ttest_1samp(Y, 9))["n_eff"][0] == len(Y)
+    assert np.isnan(bn.tidy(stats.ttest_ind(X, Y))["n_eff"][0])
+
+
 def test_each_column_keeps_its_own_df():
     data = DATA[["x", "y"]].assign(y=Y.mask(Y.index < 20))
     table = bn.tidy(stats.ttest_1samp(data, 0, nan_policy="omit", alternative="less"))

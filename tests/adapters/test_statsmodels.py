@@ -4,6 +4,8 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from statsmodels.discrete.conditional_models import ConditionalLogit
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 from statsmodels.stats.meta_analysis import combine_effects
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 from statsmodels.stats.weightstats import ttest_ind
@@ -15,6 +17,7 @@ from bayesnull.effects import is_intercept
 
 FIT = smf.ols("y ~ x + w", DATA).fit()
 BINOMIAL = sm.families.Binomial()
+PATIENT = {"method": "bfgs", "maxiter": 500, "disp": 0}
 quiet_upstream = pytest.mark.filterwarnings("ignore:::statsmodels", "ignore::UserWarning")
 
 
@@ -92,13 +95,27 @@ def test_unused_category_is_missing():
     "fit",
     [
         lambda data: smf.logit("event ~ x", data).fit(maxiter=1, disp=0),
+        lambda data: smf.phreg("time ~ x", data).fit(maxiter=1, method="nm"),
+        lambda data: ConditionalLogit(data["event"], data[["x", "w"]], groups=data["cluster"]).fit(
+            maxiter=1, method="nm"
+        ),
         lambda data: smf.logit("split ~ x", data).fit(method="bfgs", maxiter=500, disp=0),
         lambda data: smf.glm("none_in_c ~ group", data, family=BINOMIAL).fit(),
         lambda data: smf.glm("none_in_c ~ group", data, family=sm.families.Poisson()).fit(),
+        lambda data: smf.mnlogit("lowest_in_c ~ group", data).fit(**PATIENT),
+        lambda data: OrderedModel.from_formula("lowest_in_c ~ group", data, distr="logit").fit(
+            **PATIENT
+        ),
+        lambda data: smf.phreg("time ~ group", data, status=data["none_in_c"]).fit(),
     ],
 )
 def test_unconverged_and_separated_fits_are_refused(fit):
-    data = DATA.assign(split=(DATA["x"] > 0) * 1, none_in_c=DATA["event"] * (DATA["group"] != "c"))
+    outside_c = DATA["group"] != "c"
+    data = DATA.assign(
+        split=(DATA["x"] > 0) * 1,
+        none_in_c=DATA["event"] * outside_c,
+        lowest_in_c=DATA["rating"] * outside_c,
+    )
     with pytest.raises(bn.BayesNullError, match="did not converge"):
         bn.tidy(fit(data))
 
@@ -108,6 +125,33 @@ def test_a_strong_predictor_is_not_taken_for_separation():
     fit = smf.logit("nearly ~ x", data).fit(disp=0)
     assert fit.predict().min() < 1e-6
     assert_allclose(bn.tidy(fit)["estimate"], fit.params)
+
+
+def test_correlated_predictors_are_not_taken_for_separation():
+    fit = smf.mnlogit("rating ~ x + twin", DATA.assign(twin=DATA["x"] + DATA["w"] / 1e3)).fit(
+        disp=0
+    )
+    assert_allclose(bn.tidy(fit)["se"], fit.bse.to_numpy().T.ravel())
+    assert fit.bse.max().max() > 100
+
+
+@quiet_upstream
+def test_a_coefficient_fixed_by_a_constraint_is_missing():
+    table = bn.tidy(smf.glm("y ~ x + w", DATA).fit_constrained("w = 0"))
+    assert_allclose(table["se"], [*smf.glm("y ~ x", DATA).fit().bse, np.nan])
+
+
+@quiet_upstream
+def test_pooled_rows_of_a_meta_analysis_keep_their_t_tests():
+    effects, variances = np.array([0.1, 0.9, -0.4, 0.5]), np.array([0.04, 0.05, 0.09, 0.02])
+    result = combine_effects(effects, variances, use_t=True)
+    assert bn.tidy(result)["df"].tolist() == [np.inf] * 4 + [result.df_resid] * 4
+
+
+def test_negative_levels_stay_legible():
+    fit = smf.ols("y ~ C(rating)", DATA.assign(rating=DATA["rating"] - 1)).fit()
+    terms = bn.tidy(fit.t_test_pairwise("C(rating)"))["term"]
+    assert terms.tolist() == ["0 - -1", "1 - -1", "1 - 0"]
 
 
 @pytest.mark.parametrize("levels", [(False, True), ("no", "yes")])
@@ -127,6 +171,8 @@ def test_successes_and_failures_are_accepted():
     [
         (lambda: FIT.model.fit_regularized(alpha=1), "regularized"),
         (lambda: smf.logit("event ~ x", DATA).fit_regularized(alpha=1, disp=0), "regularized"),
+        (lambda: FIT.model.fit_regularized(alpha=0.5, refit=True), "regularized"),
+        (lambda: FIT.summary().tables[1], r"\.fit\(\)"),
         (lambda: FIT.model, r"\.fit\(\)"),
         (lambda: FIT.summary2(), r"\.fit\(\)"),
         (lambda: sm.RecursiveLS(DATA["y"], DATA["x"]).fit(), "no adapter for RecursiveLS"),
@@ -166,6 +212,9 @@ def test_predictions_are_read():
     table = bn.tidy(prediction.summary_frame())
     assert_allclose(table["se"], prediction.se_mean)
     assert table["df"].tolist() == [117] * 3
+    few = smf.ols("y ~ x", DATA.head(9)).fit().get_prediction(DATA.head(3))
+    with pytest.raises(bn.BayesNullError, match="df="):
+        bn.tidy(few.summary_frame(alpha=0.1))
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

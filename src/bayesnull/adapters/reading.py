@@ -10,8 +10,7 @@ from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.completion import complete
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.adapters.tables.terms import joined
-from bayesnull.effects import COLUMNS, Effects, effects_table
+from bayesnull.effects import COLUMNS, Effects, effects_table, flat_terms
 
 _ANNOTATIONS = ("scale", "note")
 
@@ -107,7 +106,7 @@ def tidy(
 
 def _standard_table(effects: Effects) -> pd.DataFrame:
     source = effects.table
-    term = joined(effects.term) if isinstance(effects.term, pd.MultiIndex) else effects.term
+    term = flat_terms(effects.term)
     table = effects_table(
         term.array, effects.estimate, effects.se, effects.df, effects.null, effects.n_eff
     )
@@ -115,4 +114,4 @@ def _standard_table(effects: Effects) -> pd.DataFrame:
         return source.assign(**{name: table[name].array for name in COLUMNS})
     table = table.assign(**{name: source[name].array for name in _ANNOTATIONS if name in source})
     # Row numbers are kept, so that the result lines up with a filtered source.
-    return table.set_axis(source.index) if source.index.dtype.kind in "iu" else table
+    return table.set_axis(source.index.copy()) if source.index.dtype.kind in "iu" else table

@@ -30,7 +30,9 @@ def read_ttest(result: Any) -> pd.DataFrame:
         se = (high - low) / (2 * stdtrit(df, (1 + _LEVEL) / 2))
     with np.errstate(invalid="ignore"):
         null = hidden_null(estimate, se, t)
-    return effects_table(_terms(result.statistic, "t-test"), estimate, se, df, null)
+    # Only a one-sample test can have a null other than 0. Otherwise the design is not recorded.
+    n_eff = np.where(null != 0, df + 1, np.nan)
+    return effects_table(_terms(result.statistic, "t-test"), estimate, se, df, null, n_eff)
 
 
 def read_bare_t(result: Any) -> pd.DataFrame:

@@ -1,5 +1,5 @@
 # Writes the tables in this folder from data sets that ship with R: Rscript make_tables.R
-suppressMessages({library(broom); library(emmeans); library(lmerTest)})
+suppressMessages({library(broom); library(emmeans); library(lmerTest); library(marginaleffects)})
 save <- function(table, name, names = FALSE) {
   write.csv(as.data.frame(table), paste0(name, ".csv"), row.names = names)
 }
@@ -31,3 +31,11 @@ save(summary(odds, type = "response"), "emmeans_prob")
 mixed <- lmer(Reaction ~ Days + (1 | Subject), sleepstudy[-(1:3), ])
 save(coef(summary(mixed)), "lmertest", names = TRUE)
 save(anova(mixed), "lmertest_anova", names = TRUE)
+save(broom.mixed::tidy(mixed), "broom_mixed")
+
+save(avg_slopes(linear), "marginaleffects_slopes")
+save(avg_slopes(linear, hypothesis = 0.5), "marginaleffects_hypothesis")
+engine <- glm(am ~ wt + vs, binomial, mtcars)
+save(avg_comparisons(engine, variables = "vs", comparison = "ratio"), "marginaleffects_ratio")
+save(avg_comparisons(engine, variables = "wt", comparison = "ratio"), "marginaleffects_step_ratio")
+save(avg_comparisons(engine, variables = "vs", comparison = "lnoravg"), "marginaleffects_log_odds")

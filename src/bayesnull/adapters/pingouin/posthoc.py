@@ -14,6 +14,8 @@ from bayesnull.errors import BayesNullError
 # scipy switches to the normal limit from here on.
 _MOST_DF = 99_999
 _PRECISION = 1e-9
+# Each p-value is a double integral.
+_MOST_CHECKED = 100
 
 
 def is_posthoc(sheet: Sheet) -> bool:
@@ -61,4 +63,6 @@ def _tukey_df(sheet: Sheet) -> float | None:
     is_stacked = differences(sheet)[~np.isnan(q)].duplicated().any()
     checked = np.flatnonzero(~np.isnan(q)) if is_stacked else best
     is_whole = abs(root - df) < max(1e-3, 1e-5 * df)
+    if np.size(checked) > _MOST_CHECKED:
+        return None
     return df if is_whole and np.all(np.abs(excess(df, checked)) < _PRECISION) else None

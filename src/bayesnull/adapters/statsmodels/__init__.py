@@ -17,6 +17,7 @@ ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "statsmodels.Results": read_fit,
     "statsmodels.Model": refuse_unfitted,
     "statsmodels.Summary": refuse_unfitted,
+    "statsmodels.SimpleTable": refuse_unfitted,
     "statsmodels.DiscreteMargins": read_margins,
     "statsmodels.GEEMargins": read_margins,
     "statsmodels.ContrastResults": comparisons.read_contrast,
@@ -26,5 +27,6 @@ ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "statsmodels.DescrStatsW": comparisons.read_mean,
     "statsmodels.Table2x2": comparisons.read_counts,
     "statsmodels.CombineResults": lambda result: result.summary_frame(),
+    "statsmodels.WaldTestResults": lambda result: result.table,
     "statsmodels.AnovaResults": lambda result: result.anova_table,
 }

@@ -1,5 +1,6 @@
 """Contrasts and comparisons of means."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,7 @@ def read_contrast(result: Any) -> pd.DataFrame:
 
 def read_pairwise(result: Any) -> pd.DataFrame:
     """Read `t_test_pairwise`, which labels b − a as "b-a"."""
-    labels = [
-        label.replace("-", " - ") if label.count("-") == 1 else label
-        for label in result.contrast_labels
-    ]
+    labels = [re.sub(r"^(-?[^-]+)-(-?[^-]+)$", r"\1 - \2", text) for text in result.contrast_labels]
     table: pd.DataFrame = result.result_frame
     return table.assign(term=labels)
 

@@ -24,6 +24,7 @@ _NAMED_PARAMETERS = {
     "SARIMAX": ("sigma2", "var.measurement_error"),
     "AutoReg": (),
     "ZeroInflatedPoisson": (),
+    "ZeroInflatedGeneralizedPoisson": ("alpha",),
     "ZeroInflatedNegativeBinomialP": ("alpha",),
 }
 _NEGLIGIBLE_LOADING = 1e-8
@@ -73,7 +74,10 @@ def _read_regression(fit: Any) -> pd.DataFrame | Effects:
     count = _coefficient_count(fit.model)
     terms = list(fit.model.exog_names[:count])
     aliased = _aliased(fit.model, terms)
-    estimate, se = (np.where(aliased, np.nan, _values(x)[:count]) for x in (fit.params, fit.bse))
+    estimate, se = (_values(numbers)[:count] for numbers in (fit.params, fit.bse))
+    # A constraint can fix a coefficient, which leaves nothing to test.
+    untested = aliased | (se == 0) if hasattr(fit, "results_constrained") else aliased
+    estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
     constants = (np.full(count, value) for value in (inference_df(fit), 0.0, _effective_n(fit)))
     numbers = (estimate, se, *constants)
     term = pd.Index(terms)

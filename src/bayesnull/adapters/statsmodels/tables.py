@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayesnull.adapters.tables.coefficients import fill_coefficients
+from bayesnull.adapters.tables.degrees import interval_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.rounding import Marks
 from bayesnull.adapters.tables.sheet import Sheet
@@ -17,10 +18,18 @@ def is_meta_analysis(sheet: Sheet) -> bool:
 
 def fill_meta_analysis(draft: Draft) -> None:
     """Read the studies and pooled rows, dropping random effects built on a negative τ²."""
+    sheet, terms = draft.sheet, term_text(draft.sheet)
+    se = sheet.numbers("sd_eff")
+    pooled = np.asarray(terms.str.match("(?:fixed|random) effect"), dtype=bool)
+    if sheet.has("lower", "upper") and pooled.any():
+        # With use_t=True the pooled rows are t tests, and the studies are still z tests.
+        clue = interval_clue(sheet.clues("lower")[pooled], sheet.clues("upper")[pooled], se[pooled])
+        if (found := recover_df([clue], exact_only=True)) is not None:
+            df = np.full(len(se), np.inf)
+            df[pooled] = found
+            draft.offer(df=df)
     fill_coefficients(draft)
-    terms = term_text(draft.sheet)
     draft.offer(term=terms)
-    se = draft.sheet.numbers("sd_eff")
     fixed, random = se[terms == "fixed effect"], se[terms == "random effect"]
     if len(fixed) == len(random) == 1 and not random[0] >= fixed[0] * (1 - 1e-9):
         warn(

@@ -8,8 +8,10 @@ from bayesnull.adapters.tables.degrees import p_clue
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null
 from bayesnull.adapters.tables.rounding import Marks, Span, is_unrounded, printed, rounding_error
+from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.adapters.warning import warn
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, refuse
+from bayesnull.errors.checks import Floats, listing, refuse
 
 LOG_FIX = (
     "The prior's units would be unclear, so take logs: estimate=np.log(table[{name!r}]). If the SE "
@@ -17,6 +19,8 @@ LOG_FIX = (
 )
 _CLOSE = 1e-6
 _PROBE = 50
+# Rounding that moves t by a tenth can move B by half.
+_COARSE = 0.1
 
 
 class Statistic(NamedTuple):
@@ -53,8 +57,11 @@ def disagrees(statistic: Statistic, estimate: Floats, se: Floats, null: Floats) 
 def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
     """Explain a statistic that differs from (estimate − null) / SE, or refuse the table."""
     estimate, se = draft.rows(draft.estimate), draft.rows(draft.se)
+    if statistic.kind == "statistic" and draft.df is not None:
+        statistic = without_rank_tests(statistic, draft.df)
     bad = disagrees(statistic, estimate, se, draft.null_or_zero)
     if not bad.any():
+        _warn_if_coarse(draft, statistic)
         return statistic
 
     def fits(null: Floats, candidate: Statistic = statistic) -> bool:
@@ -65,6 +72,8 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
         draft.null = np.log(draft.null)
     elif is_own_choice and fits(0.0):
         pass
+    elif "estimate" in draft.given and fits(0.0, statistic._replace(values=-statistic.values)):
+        return statistic._replace(values=-statistic.values)
     elif statistic.kind == "statistic" and fits(0.0, Statistic("wald", statistic.values)):
         return Statistic("wald", statistic.values)
     elif _is_exponentiated(statistic, estimate, se):
@@ -84,21 +93,48 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
     return statistic
 
 
+def without_rank_tests(statistic: Statistic, df: Floats) -> Statistic:
+    """Blank the rows of rank tests, which share a column with t-tests and have no df."""
+    return statistic._replace(values=np.where(np.isnan(df), np.nan, statistic.values))
+
+
+def _warn_if_coarse(draft: Draft, statistic: Statistic) -> None:
+    if statistic.kind == "wald" or "se" in draft.given or draft.sheet.is_result:
+        return
+    rebuilt, shown = np.abs(draft.rows(draft.effect / draft.se)), np.abs(statistic.values)
+    coarse = np.abs(rebuilt - shown) > _COARSE * np.maximum(shown, 2)
+    if coarse.any():
+        warn(
+            f"The estimate and SE are so rounded that they give a statistic of "
+            f"{rebuilt[coarse][0]:.3g} where the table has {shown[coarse][0]:.3g}, so the Bayes "
+            f"factor is unreliable in {np.count_nonzero(coarse):,} of its rows, starting with "
+            f"{listing(draft.index[coarse][:5])}. Use the table with more decimals."
+        )
+
+
+def has_log_interval(sheet: Sheet, estimate: Floats, log_se: Floats) -> bool:
+    """Tell whether the interval is the exponential of log(estimate) ± 1.96 × `log_se`."""
+    if not sheet.has("lower", "upper") or np.any(estimate <= 0):
+        return False
+    lower, upper, estimate, log_se = (
+        values[:_PROBE] for values in (sheet.clues("lower"), sheet.clues("upper"), estimate, log_se)
+    )
+    slack = rounding_error(lower) + rounding_error(upper) + 2 * rounding_error(estimate)
+    with np.errstate(all="ignore"):
+        lopsided = lower + upper - 2 * estimate > slack
+        # Profile-likelihood intervals are only roughly ± 1.96 SE.
+        misfit = np.abs(np.log(upper / lower) / (2 * 1.96 * log_se) - 1) > 0.2
+    return bool(lopsided.any() and not np.any((lower <= 0) | misfit))
+
+
 def check_scale_without_statistic(draft: Draft) -> None:
     """Refuse a ratio with a log-scale SE when only its interval or p-value gives it away."""
     sheet, rows = draft.sheet, slice(_PROBE)
     if not (sheet.has("p") or sheet.has("lower", "upper")) or np.any(draft.estimate <= 0):
         return
     estimate, se = draft.rows(draft.estimate)[rows], draft.rows(draft.se)[rows]
-    if sheet.has("lower", "upper"):
-        lower, upper = sheet.clues("lower")[rows], sheet.clues("upper")[rows]
-        slack = rounding_error(lower) + rounding_error(upper) + 2 * rounding_error(estimate)
-        with np.errstate(all="ignore"):
-            lopsided = lower + upper - 2 * estimate > slack
-            log_se = np.log(upper / lower) / (2 * 1.96)
-        # Profile-likelihood intervals are only roughly ± 1.96 SE.
-        if lopsided.any() and not np.any((lower <= 0) | (np.abs(log_se / se - 1) > 0.2)):
-            refuse_exponentiated(draft)
+    if has_log_interval(sheet, estimate, se):
+        refuse_exponentiated(draft)
     if sheet.has("p"):
         p = sheet.clues("p")[rows]
         plain, logged = p_clue(ratio(estimate, se), p), p_clue(_log_ratio(estimate, se), p)

@@ -8,13 +8,19 @@ from bayesnull.adapters.tables.agreement import (
     check_scale_without_statistic,
     check_statistic,
     ratio,
+    without_rank_tests,
 )
 from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.degrees import Clue, interval_clue, p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
-from bayesnull.adapters.tables.intervals import check_null_against_interval
+from bayesnull.adapters.tables.headings import T_WITH_DF, key
+from bayesnull.adapters.tables.intervals import tested_value
+from bayesnull.adapters.tables.rounding import Span, around, printed, rounding_error
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError
+
+# Critical values at 30 df, below which the df starts to matter.
+_T_90, _T_95, _Z_95 = 1.697, 2.042, 1.959
 
 
 def fill_coefficients(draft: Draft) -> None:
@@ -41,7 +47,8 @@ def fill_coefficients(draft: Draft) -> None:
 
 def _statistic(draft: Draft) -> Statistic | None:
     sheet = draft.sheet
-    kind = next((kind for kind in ("t", "z", "statistic", "wald") if sheet.has(kind)), None)
+    # Beside a statistic and its df, JASP's z belongs to the rank tests.
+    kind = next((kind for kind in ("t", "statistic", "z", "wald") if sheet.has(kind)), None)
     if draft.t is not None:
         return Statistic(kind or "t", draft.rows(draft.t)) if kind != "wald" else None
     if kind is None:
@@ -51,31 +58,72 @@ def _statistic(draft: Draft) -> Statistic | None:
 
 
 def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
-    """Find df under broom's name for it, and pass over a Wald test's df of 1."""
+    """Find a df that has no column of its own, and pass over one that is not the error df."""
     sheet = draft.sheet
     if draft.df is None and sheet.has("statistic", "parameter"):
         parameter = sheet.clues("parameter")
         draft.offer(df=None if np.isnan(parameter).all() else parameter)
+    if draft.df is None and (found := sheet.positions("t")):
+        stated = T_WITH_DF.fullmatch(sheet.headings[found[0]])
+        draft.offer(df=np.float64(stated[1]) if stated else None)
     if draft.df is None or "df" in draft.given:
         return
     is_z = statistic is not None and statistic.kind == "z"
+    # SPSS heads a factor's rows with a joint test, which has more df and no estimate.
+    is_one = np.any(draft.df == 1) and not np.any(
+        (draft.df > 1) & (draft.estimate is None or ~np.isnan(draft.estimate))
+    )
     if (is_z or sheet.has("wald") or sheet.has("ratio")) and not sheet.has("t"):
-        is_wald_df = sheet.has("wald") or not np.any(draft.df > 1)
-        if is_wald_df and not (sheet.is_result and np.all(draft.df != 1)):
+        # A model has a residual df even where its tests are z.
+        is_model_df = (
+            is_z and sheet.has("df") and "resid" in key(sheet.headings[sheet.positions("df")[0]])
+        )
+        if is_one or is_model_df or (sheet.has("wald") and not sheet.is_result):
             draft.df = np.inf
+    elif is_one and _counts_parameters(draft, statistic):
+        draft.df = None
+
+
+def _counts_parameters(draft: Draft, statistic: Statistic | None) -> bool:
+    """Tell whether a df of 1 is a numerator df. As an error df it would multiply the SE by 21."""
+    sheet = draft.sheet
+    if not sheet.has("t") and (sheet.has("f") or sheet.has("chi_square")):
+        return True
+    if not sheet.has("p") or (statistic is None and (draft.estimate is None or draft.se is None)):
+        return False
+    has_units = draft.estimate is not None and draft.se is not None
+    clue = p_clue(_t_span(draft, None if has_units else statistic), sheet.clues("p"))
+    # One-sided p-values may be half as large, and adjusted ones are larger.
+    return not Clue(clue.point, Span(clue.tail.low, 2 * clue.tail.high)).allows(1.0).all()
 
 
 def _fill_from_statistic(draft: Draft, statistic: Statistic) -> None:
-    t = statistic.values
-    if statistic.kind == "wald":
-        t = np.sign(draft.effect) * np.sqrt(np.abs(t))
+    sheet, is_own = draft.sheet, "t" not in draft.given
+    if is_own and "estimate" not in draft.given:
+        _refuse_descriptive_mean(sheet)
     if statistic.kind == "statistic" and draft.df is not None:
-        # Rank tests share the column with t-tests, and have no df.
-        t = np.where(np.isnan(draft.df), np.nan, t)
-    draft.offer(t=t)
-    if "t" not in draft.given:
-        check_null_against_interval(draft, statistic)
-    derive_units(draft)
+        statistic = without_rank_tests(statistic, draft.df)
+    t = statistic.values
+    draft.offer(t=np.sign(draft.effect) * np.sqrt(np.abs(t)) if statistic.kind == "wald" else t)
+    if is_own and draft.df is None and statistic.kind in ("t", "statistic") and sheet.has("p"):
+        draft.df = recover_df([p_clue(statistic.span(), sheet.clues("p"))])
+    derive_units(draft, tested_value(draft, statistic) if is_own else None)
+
+
+def _refuse_descriptive_mean(sheet: Sheet) -> None:
+    """Refuse a mean beside t and no SE, since it is as often one group's as the difference."""
+    found = sheet.positions("estimate")
+    if key(sheet.headings[found[0]]) in ("mean", "m") and not sheet.has("lower", "upper"):
+        name = sheet.labels[found[0]]
+        raise BayesNullError(
+            f"The table does not show that its statistic tests column {name!r} against 0. If it "
+            f"does, pass estimate={name!r}. Otherwise give the difference as estimate=, or the "
+            "value tested as null= beside it."
+        )
+
+
+def _t_span(draft: Draft, statistic: Statistic | None) -> Span:
+    return statistic.span() if statistic else ratio(draft.rows(draft.effect), draft.rows(draft.se))
 
 
 def _fill_df(draft: Draft, statistic: Statistic | None) -> None:
@@ -83,21 +131,32 @@ def _fill_df(draft: Draft, statistic: Statistic | None) -> None:
         return
     sheet, clues = draft.sheet, list[Clue]()
     if sheet.has("p"):
-        t = statistic.span() if statistic else ratio(draft.rows(draft.effect), draft.rows(draft.se))
-        clues.append(p_clue(t, sheet.clues("p")))
+        clues.append(p_clue(_t_span(draft, statistic), sheet.clues("p")))
     # With no sign of a t distribution, this is a bare table of estimates and SEs.
-    is_bare = statistic is None and all(clue.allows(np.inf).all() for clue in clues)
+    is_bare = statistic is None and not sheet.has("f")
+    is_bare = is_bare and all(clue.allows(np.inf).all() for clue in clues)
     if sheet.has("lower", "upper") and draft.se is not None and "se" not in draft.given:
         clues.append(interval_clue(sheet.clues("lower"), sheet.clues("upper"), draft.se))
-    draft.df = recover_df(clues)
+        is_bare = is_bare and not _suggests_few_df(draft, clues[-1].point)
+    # A rounded 99% z interval looks like a 95% one with 5 df, so only p-values may be rounded.
+    draft.df = recover_df(clues, exact_only=not sheet.has("p"))
     if draft.df is None and not is_bare and not (statistic is None and "se" in draft.given):
         reason = (
             "p-values or intervals, rounded or adjusted as they may be," if clues else "columns"
         )
         raise BayesNullError(
-            f"The table has no df, and its {reason} do not fix it. Pass df= with the error "
+            f"The table has no error df, and its {reason} do not fix it. Pass df= with the error "
             "degrees of freedom, or df=np.inf for z tests."
         )
+
+
+def _suggests_few_df(draft: Draft, reach: Span) -> bool:
+    """Tell whether a symmetric interval spans too many SEs for z at 90% or at 95%."""
+    lower, upper = draft.sheet.clues("lower"), draft.sheet.clues("upper")
+    with np.errstate(invalid="ignore"):
+        centre = around((lower + upper) / 2, rounding_error(lower) + rounding_error(upper))
+    is_wide = (reach.low > _T_95) | ((reach.low > _T_90) & (reach.high < _Z_95))
+    return bool(np.any(is_wide & centre.meets(printed(draft.rows(draft.estimate)))))
 
 
 def _back_transformed(sheet: Sheet) -> str:

@@ -13,6 +13,7 @@ from bayesnull.errors.checks import Floats, listing, se_from_t
 def complete(draft: Draft) -> Effects:
     """Turn a filled draft into effects."""
     derive_units(draft)
+    _refuse_corrected_se(draft)
     if draft.estimate is None or draft.se is None:
         has_no_cells = draft.sheet.frame.shape == (0, 0)
         if (draft.needs_units or draft.t is None) and not has_no_cells:
@@ -45,6 +46,18 @@ def derive_units(draft: Draft, tested: Floats = None) -> None:
         draft.se = se_from_t(effect, t, draft.index)
 
 
+def _refuse_corrected_se(draft: Draft) -> None:
+    if (
+        draft.se_column.startswith("se_corrected")
+        and draft.df is not None
+        and np.any(draft.df < 30)
+    ):
+        raise BayesNullError(
+            f"Column {draft.se_column!r} has had the small-df correction, which would be applied "
+            "again. Leave se= out, so that the uncorrected SE is read."
+        )
+
+
 def _t_without_units(draft: Draft) -> Floats | None:
     if draft.needs_units or draft.t is None:
         return None
@@ -71,10 +84,14 @@ def _missing_columns(draft: Draft) -> str:
     else:
         problem = "no estimate. Name the columns or give values with estimate= and se= (or t=)."
     hint = ""
-    if any(mark in heading for heading in headings[:2] for mark in ";\t|"):
+    if any(mark in heading for heading in headings[:2] for mark in [*";\t|", "sep="]):
         hint = " The file seems to use another separator: read it with sep=."
-    elif len(headings) > 1 and all(text.startswith("Unnamed:") for text in headings[-2:]):
-        hint = " The headings seem to be further down the file: read it with header= or skiprows=."
-    elif headings and all(text.isdigit() for text in headings):
+    elif len(headings) == 1 or sum(text.startswith("Unnamed:") for text in headings) > 1:
+        hint = " If the headings are further down the file, read it with header= or skiprows=."
+    elif draft.sheet.has("group_t", "meandiff"):
+        hint = " Pass the result of pairwise_tukeyhsd itself, which has the SEs."
+    elif draft.sheet.frame.shape == (2, 2) and draft.estimate is None:
         hint = " For a 2×2 table of counts, use bayesnull.log_odds_ratio."
+    elif draft.estimate is None and draft.t is None:
+        hint = " For raw data, use bayesnull.ttest or bayesnull.contrast."
     return f"The table has {problem} Its columns are {listing(draft.sheet.labels)}.{hint}"

@@ -22,6 +22,8 @@ from bayesnull.errors.checks import Floats
 _LEAST, _MOST = 0.5, 1e7
 _HALVINGS = 42
 _SAMPLE = 50
+# Some programs compute p as 1 − cdf.
+_ROUND_OFF = 1e-15
 # A range this narrow does not hold a whole number by luck.
 _NARROW = 0.01
 
@@ -40,6 +42,9 @@ class Clue(NamedTuple):
         """Give the least and greatest df that each of these rows allows."""
         least = _solve(self.point.high[rows], self.tail.high[rows])
         greatest = _solve(self.point.low[rows], self.tail.low[rows])
+        # No df has a thinner tail than the normal, though a one-sided p-value may.
+        too_thin = self.tail.high[rows] + _ROUND_OFF < ndtr(-self.point.high[rows])
+        greatest = np.where(too_thin, 0, greatest)
         unknown = np.isnan(self.point.low[rows] + self.tail.low[rows])
         return Span(np.where(unknown, 0, least), np.where(unknown, np.inf, greatest))
 
@@ -62,13 +67,14 @@ def interval_clue(lower: Floats, upper: Floats, se: Floats, tail: float = 0.025)
     return Clue(reach.over(printed(se)), Span(tails, tails))
 
 
-def recover_df(clues: list[Clue]) -> Floats | None:
+def recover_df(clues: list[Clue], exact_only: bool = False) -> Floats | None:
     """Give the df that the clues fix, or None.
 
     Adjusted and one-sided p-values, and intervals of another level, also solve to some df. So a
     solution counts only if it is a whole number, or if separate rows or clues agree on it.
+    With `exact_only`, only the first counts.
     """
-    df = _solution(clues) if clues else None
+    df = _solution(clues, exact_only) if clues else None
     if df is None and len(clues) > 1:
         alone = (_solution([clue], lone=True) for clue in clues)
         return next((df for df in alone if df is not None), None)
@@ -84,6 +90,9 @@ def _solution(clues: list[Clue], lone: bool = False) -> Floats | None:
     if len(clues[0].point.low) > _SAMPLE:
         ranges = _ranges(clues, slice(None))
     df = _pinned(ranges, whole_only=len(clues) == 1)
+    if np.count_nonzero(np.isnan(df)) < len(df) / 2:
+        # Most rows vouch for the rest, whose t is so near 0 that p hardly depends on df.
+        df = np.where(np.isnan(df), _only_whole(ranges), df)
     blank = np.all([np.isnan(clue.point.low) for clue in clues], axis=0)
     return df if np.all(blank | ~np.isnan(df)) and not blank.all() else None
 
@@ -103,9 +112,14 @@ def _shared_df(ranges: Span, points: Floats, clues: int, lone: bool) -> Floats |
     if not np.isnan(df):
         return df[()]
     # Rounded figures still fix a df when they leave room for just one whole number.
-    whole = np.ceil(common.low)
-    is_only_one = 0 < whole == np.floor(common.high) < np.inf
-    return whole if is_only_one and not lone and witnesses(_MOST) > 1 else None
+    whole = _only_whole(common)[()]
+    return whole if whole > 0 and not lone and witnesses(_MOST) > 1 else None
+
+
+def _only_whole(ranges: Span) -> Floats:
+    """Give the one whole number in each range, or NaN."""
+    whole = np.ceil(ranges.low)
+    return np.where((whole == np.floor(ranges.high)) & (whole < np.inf), whole, np.nan)
 
 
 def _pinned(ranges: Span, whole_only: bool) -> Floats:

@@ -29,6 +29,8 @@ class Draft:
     n_eff: Floats = None
     annotations: dict[str, Any] = field(default_factory=dict)
     """Columns that the result needs in order to be understood, such as `scale`."""
+    se_column: str = ""
+    """The heading that the caller named as `se`."""
     units_fix: str = ""
     """What to tell the user if the estimate or SE stays unknown."""
 
@@ -92,6 +94,8 @@ class Draft:
         if self._names_a_column(value):
             column = find_column(self.sheet.frame, value, role)
             self._set(role, column, described(column))
+            if role == "se":
+                self.se_column = str(column.name)
         else:
             self._set(role, self._aligned(value, role), role)
 

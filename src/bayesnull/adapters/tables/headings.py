@@ -4,12 +4,17 @@ Headings are compared without letter case, spaces or punctuation. Each quantity 
 specific first. The first tier that a table has is used, and two columns of one tier are ambiguous.
 """
 
+import re
 from functools import lru_cache
+
+T_WITH_DF = re.compile(r"\s*t\s*\(\s*(?:df\s*=\s*)?(\d+\.?\d*)\s*\)\s*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     """Reduce a heading to its letters and digits, so `Std. Error` and `std.error` are one."""
+    if T_WITH_DF.fullmatch(heading):
+        return "t"
     letters = "".join(filter(str.isalnum, heading.casefold()))
     # emmeans names a slope after its predictor.
     return "xtrend" if heading.strip().casefold().endswith(".trend") else letters
@@ -26,7 +31,8 @@ _TIERS = {
         "coef | coeff | coefficient | coefficients | est | unstandardized | log HR | eff"
         " | Mean Difference | Mean Difference (I-J) | meandiff | Location Parameter | md[stud]"
         " | Location difference | emmean | lsmean | x.trend | dy/dx | d(lny)/d(lnx) | dy/d(lnx)"
-        " | d(lny)/dx | Unstandardized B | Unstandardized Coefficients B",
+        " | d(lny)/dx | Unstandardized B | Unstandardized Coefficients B | params"
+        " | Parameter Estimate",
         "B | diff | difference | slope | md[welc] | yi",
         "beta | β | effect | predicted | value",
         "mean | M",
@@ -41,13 +47,14 @@ _TIERS = {
     "z": ["z | z value | z.ratio | z stat | z statistic | z score | Wald Z"],
     "statistic": ["statistic | stat"],
     "wald": ["Wald | Wald Statistic | Wald Chi-Square | Wald χ²"],
+    "chi_square": ["Chisq | chi2 | Chi-Square | χ²"],
     "df": [
         "df | dof | degrees of freedom | df[stud]",
         "df_error | df_resid | df.residual | df[welc]",
     ],
     "p": [
         "p | p value | pval | pvalues | p_unc | Pr(>|t|) | Pr(>|z|) | P>|t| | P>|z|"
-        " | Sig. (2-tailed) | Two-Sided p | PR(>F) | Pr > F",
+        " | Sig. (2-tailed) | Two-Sided p | PR(>F) | Pr > F | Pr > ChiSq",
         "Sig.",
     ],
     "lower": [
@@ -70,7 +77,7 @@ _TIERS = {
     "response": ["prob | rate | response"],
     "f": ["F | F value | F.ratio | F statistic"],
     "sum_of_squares": ["SS | sum_sq | Sum of Squares | Type III Sum of Squares | ssr"],
-    "numerator_df": ["ddof1 | DF1 | Num DF | df_num | df_diff"],
+    "numerator_df": ["ddof1 | DF1 | Num DF | df_num | df_diff | df_constraint"],
     "denominator_df": ["ddof2 | DF2 | Den DF | df_denom | df_resid"],
 }
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.degrees import p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.rounding import Span, printed
@@ -20,7 +21,7 @@ _ERROR_ROW = r"(?i)\s*(residuals?|error|within)\s*"
 
 def is_omnibus(sheet: Sheet) -> bool:
     """Recognise a table of F tests. SPSS puts Levene's F beside t, so a t rules that out."""
-    if sheet.has("sum_of_squares"):
+    if sheet.has("sum_of_squares") or sheet.has("df_constraint"):
         return sheet.has("f") or sheet.has("statistic")
     is_f_test = sheet.has("numerator_df") or (sheet.has("df") and not sheet.has("se"))
     return sheet.has("f") and is_f_test and not sheet.has("t")
@@ -52,7 +53,11 @@ def fill_omnibus(draft: Draft) -> None:
         f"Leave the estimate missing there. {_USE_CONTRAST}",
         draft.index,
     )
-    draft.offer(t=np.sign(draft.effect) * np.sqrt(f))
+    # An ANOVA tests 0 whatever null is wanted now; a single F test may have tested that null.
+    is_anova = any(map(sheet.has, ("sum_of_squares", "Source", "Num DF", "df_constraint")))
+    tested = 0.0 if is_anova and "t" not in draft.given else draft.null_or_zero
+    draft.offer(t=np.sign(draft.estimate - tested) * np.sqrt(f))
+    derive_units(draft, tested)
     if "df" not in draft.given and (draft.df is None or holds_both):
         draft.df = None
         draft.offer(df=np.where(np.isnan(f), np.nan, _error_df(sheet, f, numerator)))

@@ -9,6 +9,9 @@ from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import refuse
 
+# marginaleffects labels a numeric predictor's ratio "mean(+1)", and log ratios "ln(a / b)".
+_RATIO = r"mean\(.*\) / mean\(.*\)|mean\(\+[^)]*\)|[^\s(]+ / \S+"
+
 
 def is_tidied_test(sheet: Sheet) -> bool:
     """Recognise broom's table of an R test, where only `method` says what was tested."""
@@ -53,14 +56,14 @@ def is_ratio_contrast(sheet: Sheet) -> bool:
     """Recognise marginaleffects' `comparison="ratio"`, which R tests against 0."""
     if not sheet.has("contrast", "estimate") or sheet.has("null"):
         return False
-    return bool(sheet.text("contrast").str.fullmatch(r"mean\(.*\) / mean\(.*\)|\S+ / \S+").any())
+    return bool(sheet.text("contrast").str.fullmatch(_RATIO).any())
 
 
 def fill_ratio_contrast(draft: Draft) -> None:
     """Ask for the null, since a ratio of 0 is not the absence of an effect."""
     if not draft.given & {"null", "estimate"}:
         raise BayesNullError(
-            "These contrasts are ratios, so no effect is 1, not 0. Pass null=1 with a prior on "
-            "ratio − 1, or export log ratios."
+            "These contrasts are labelled as ratios, for which no effect is 1, not 0. Pass null=1 "
+            "with a prior on ratio − 1, or export log ratios. If they are differences, pass null=0."
         )
     fill_coefficients(draft)

@@ -1,11 +1,11 @@
 """Name the rows of a table."""
 
-from functools import reduce
 from typing import Any
 
 import pandas as pd
 
 from bayesnull.adapters.tables.sheet import Sheet, as_text
+from bayesnull.effects import flat_terms
 
 
 def find_terms(sheet: Sheet) -> pd.Index:
@@ -37,12 +37,6 @@ def differences(sheet: Sheet) -> pd.Series:
     return (first + " - " + second.to_numpy()).where((first != "").to_numpy(), "")
 
 
-def joined(index: pd.MultiIndex) -> pd.Index:
-    """Write each label of a MultiIndex as one name."""
-    levels = [index.get_level_values(level).astype(str) for level in range(index.nlevels)]
-    return as_index(reduce(lambda names, level: names + ": " + level, levels))
-
-
 def as_index(names: Any) -> pd.Index:
     """Hold names as an index."""
     index: pd.Index = pd.Index(names)
@@ -51,7 +45,7 @@ def as_index(names: Any) -> pd.Index:
 
 def term_text(sheet: Sheet) -> pd.Index:
     """Give every row's name as text, whatever its type."""
-    return as_index(find_terms(sheet).to_flat_index().map(str)).astype(object)
+    return flat_terms(find_terms(sheet)).astype(str).fillna("")
 
 
 def _row_headings(sheet: Sheet) -> pd.Series | None:
