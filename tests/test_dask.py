@@ -42,6 +42,8 @@ def test_parquet_to_parquet_on_a_cluster(table, tmp_path):
     "options",
     [
         {"prior": bn.HalfNormal(2)},
+        {"prior": bn.HalfNormal(2), "null": "expected"},
+        {"prior": bn.HalfNormal(2), "null": 0.5, "df": 12},
         {"prior": bn.JZS(), "n_eff": "df", "robustness": False},
         {"prior": {"Intercept": bn.Normal(0, 1)}, "likelihood": "t", "against": bn.Point(0.1)},
     ],

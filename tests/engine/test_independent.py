@@ -23,7 +23,9 @@ PRIORS = [
     (bn.Cauchy(0.1, 0.2), stats.cauchy(0.1, 0.2), -INF, INF),
     (bn.HalfCauchy(0.2), stats.cauchy(0, 0.2), 0, INF),
 ]
-every_prior = pytest.mark.parametrize(("prior", "density", "lower", "upper"), PRIORS, ids=repr)
+every_prior = pytest.mark.parametrize(
+    ("prior", "density", "lower", "upper"), PRIORS, ids=[row[0].notation for row in PRIORS]
+)
 
 
 def averaged(likelihood, density, lower, upper):

@@ -70,7 +70,7 @@ def test_first_crossing_is_the_first_decisive_row(random):
 def test_no_crossing():
     running = bn.sequential([1, -1, 2], prior=PRIOR)
     assert running.first_crossing is None
-    assert repr(running).startswith("First crossing: none")
+    assert repr(running).startswith("First past 3 or 1/3: none")
 
 
 def test_tests_wait_until_the_scores_vary():

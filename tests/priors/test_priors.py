@@ -19,6 +19,7 @@ PRIORS = [
     (bn.Cauchy(0, 3), "Cauchy(0, 3)", "C(0, 3)", 3),
     (bn.HalfCauchy(1 / 3), f"HalfCauchy({1 / 3})", "HC(0, 0.3333)", 1 / 3),
     (bn.Beta(21, 9), "Beta(21, 9)", "Beta(21, 9)", 30),
+    (bn.Beta(2, 3).truncate(0.5), "Beta(2, 3).truncate(lower=0.5)", "Beta(2, 3) on [0.5, 1]", 5),
     (bn.JZS(), "JZS()", "JZS", 2**-0.5),
     (bn.JZS(1, "less"), "JZS(1, alternative='less')", "JZS-(1)", 1),
     (bn.Standardized(bn.Point(1)), "Standardized(Point(1))", "d ~ Point(1)", 1),

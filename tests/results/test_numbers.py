@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 import bayesnull as bn
 
@@ -65,6 +66,20 @@ def test_threshold_sets_the_verdict():
     assert verdicts == ["H0", "insensitive"]
 
 
+def test_a_models_results_are_indexed_by_term():
+    data = pd.DataFrame({"dose": [1, 2, 3, 4, 5], "y": [2, 1, 5, 4, 8]})
+    result = bn.bayes_factor(smf.ols("y ~ dose", data).fit(), PRIOR)
+    assert result.bf10.index.tolist() == ["Intercept", "dose"]
+    assert result.bf10["dose"] == result["dose"].bf10
+
+
+def test_a_result_does_not_share_the_callers_index():
+    table = pd.DataFrame({"estimate": [1.0], "se": [2.0]}, index=["a"])
+    bn.bayes_factor(table, PRIOR).to_frame().index.name = "changed"
+    bn.bayes_factor(table["estimate"], 2, prior=PRIOR).bf10.index.name = "changed"
+    assert table.index.name is None
+
+
 def test_groups_name_their_rows():
     data = pd.DataFrame({"site": list("aaabbb"), "y": [1, 2, 4, -1, 0, 3]})
     result = bn.ttest(data, "y", by="site").bayesnull.bayes_factor(PRIOR)
@@ -78,6 +93,7 @@ def test_groups_name_their_rows():
     [
         (lambda: bn.bayes_factor(1, [1, 0], prior=PRIOR), "se must be positive.* row 1"),
         (lambda: bn.bayes_factor(np.inf, 1, prior=PRIOR), "estimate must be finite"),
+        (lambda: bn.bayes_factor(1e160, 1e-160, prior=PRIOR), "same units"),
         (lambda: bn.bayes_factor(1, 1, 0, prior=PRIOR), "df must be positive"),
         (lambda: bn.bayes_factor("1,5", 1, prior=PRIOR), "decimal"),
         (lambda: bn.bayes_factor(1, prior=PRIOR), "either se or t"),

@@ -134,7 +134,10 @@ def from_table(
     effects, analysis = _Test(prior, overrides, likelihood, against, threshold).run(
         source, keep=True
     )
-    return BayesFactor(analysis, Layout((len(effects.table),), effects.table.index))
+    labels = effects.table.index.copy()
+    if not isinstance(source, pd.DataFrame):
+        labels = effects.term.to_flat_index().rename(None)
+    return BayesFactor(analysis, Layout((len(labels),), labels))
 
 
 @dataclass(frozen=True)

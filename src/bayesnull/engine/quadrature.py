@@ -35,7 +35,8 @@ def _lobatto() -> tuple[Floats, Floats]:
     weights = 1 / (_ORDER * (_ORDER - 1) * last(nodes) ** 2)
     degrees = [0, _ORDER - 13, _ORDER - 12, _ORDER - 3, _ORDER - 2]
     polynomials = legendre.legvander(nodes, _ORDER)[:, degrees] * np.sqrt(2 * np.array(degrees) + 1)
-    return np.vander((nodes + 1) / 2, 2, increasing=True), np.ascontiguousarray(polynomials.T * weights)
+    pairs = np.vander((nodes + 1) / 2, 2, increasing=True)
+    return pairs, np.ascontiguousarray(polynomials.T * weights)
 
 
 _NODES, _WEIGHTS = _lobatto()

@@ -221,8 +221,10 @@ class Truncated(Prior):
 
     @property
     def notation(self) -> Any:
-        """The wrapped prior's notation, then the range."""
-        return self._written(self.prior.notation + " on [", self.lower, self.upper, closing="]")
+        """The wrapped prior's notation, then the range that is left of it."""
+        unbound = any(isinstance(value, str | pd.Series) for value in self.parameters())
+        kept = self if unbound else self.form()
+        return self._written(self.prior.notation + " on [", kept.lower, kept.upper, closing="]")
 
     def __repr__(self) -> str:
         limits = {"lower": self.lower, "upper": self.upper}

@@ -146,7 +146,7 @@ def log_bayes_factors(curves: Curves, count: int) -> Floats:
 def _curves(
     observed: Observed, form: Form, standardized: bool, against: Prior | None, layout: Layout
 ) -> PriorCurves:
-    data, per_unit = observed.weighing(standardized)
+    data, per_unit = observed.weighing(standardized, layout.labels)
     rival: Floats = 0.0
     if against is not None:
         if against.standardized != standardized:

@@ -27,7 +27,7 @@ def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str,
 def _text_column(notation: Any, log_bf: Any) -> Any:
     if isinstance(notation, str):
         return pd.Index([notation]).array.take(np.zeros(len(log_bf), dtype=np.intp))
-    return pd.Index(notation, dtype=pd.Index([""]).dtype).array
+    return pd.Index(notation, dtype=pd.Index([""]).dtype).array.copy()
 
 
 def name_columns(names: pd.Index) -> dict[Any, Any]:

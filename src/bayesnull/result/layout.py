@@ -54,7 +54,7 @@ def lay_out(inputs: dict[str, Any], *priors: Prior) -> tuple[Layout, list[Floats
     everything = list(inputs.values())
     for prior in priors:
         everything += prior.parameters()
-    labels = next((v.index for v in everything if isinstance(v, pd.Series)), None)
+    labels = next((v.index.copy() for v in everything if isinstance(v, pd.Series)), None)
     numbers = [
         as_numbers(
             aligned(v, labels, name) if labels is not None and isinstance(v, pd.Series) else v, name

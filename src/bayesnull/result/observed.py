@@ -20,6 +20,7 @@ from bayesnull.priors.form import pick
 
 LikelihoodName: TypeAlias = Literal["corrected", "t", "normal"]
 LIKELIHOODS = ("corrected", "t", "normal")
+_LARGEST_T = 1e50
 
 
 class Observed(NamedTuple):
@@ -49,7 +50,7 @@ class Observed(NamedTuple):
         """Give the SE that a raw-unit prior is tested with."""
         return corrected_se(self.se, self.df) if self.likelihood == "corrected" else self.se
 
-    def weighing(self, standardized: bool) -> tuple[Likelihood, Floats]:
+    def weighing(self, standardized: bool, labels: pd.Index | None) -> tuple[Likelihood, Floats]:
         """Give the likelihood, and the factor from a prior's units to the likelihood's."""
         if self.likelihood == "binomial":
             if standardized:
@@ -58,19 +59,22 @@ class Observed(NamedTuple):
                     "Use a prior such as Uniform(0, 0.5) or Beta(1, 1)."
                 )
             return BinomialLikelihood(self.successes, self.trials - self.successes, self.null), 1.0
+        if self.se is None and not standardized:
+            raise BayesNullError(
+                "t has no units, so it needs a prior on Cohen's d: JZS(), or Standardized(prior). "
+                "For a prior in raw units, use bayes_factor(estimate, t=t, df=df, prior=prior)."
+            )
+        t = self.statistic()
+        rule = "(estimate − null) / SE must be within ±1e50"
+        refuse(abs(t) > _LARGEST_T, t, rule, "Check that they are in the same units.", labels)
         if standardized:
             if self.n_eff is None:
                 raise BayesNullError(
                     "A standardized prior needs the sample size. Use bayes_factor_t(t, n1, n2)."
                 )
-            return NoncentralLikelihood(self.statistic(), self.df), np.sqrt(self.n_eff)
-        if self.se is None:
-            raise BayesNullError(
-                "t has no units, so it needs a prior on Cohen's d: JZS(), or Standardized(prior). "
-                "For a prior in raw units, use bayes_factor(estimate, t=t, df=df, prior=prior)."
-            )
+            return NoncentralLikelihood(t, self.df), np.sqrt(self.n_eff)
         if self.likelihood == "t":
-            return StudentLikelihood(self.statistic(), self.df), 1 / self.se
+            return StudentLikelihood(t, self.df), 1 / self.se
         per_unit = 1 / self.se_corrected()
         return NormalLikelihood((self.estimate - self.null) * per_unit), per_unit
 

@@ -69,7 +69,9 @@ def _t_without_units(draft: Draft) -> Floats | None:
 def _annotated(draft: Draft) -> pd.DataFrame:
     """Add what the table does not show and could not be read back without."""
     sheet, added = draft.sheet, dict(draft.annotations)
-    if not sheet.has("null") and np.any(np.abs(draft.null) > 0):
+    # A column of nulls is kept whatever it holds, so that all parts of a table get one layout.
+    per_row = "null" in draft.given and np.ndim(draft.null)
+    if not sheet.has("null") and (per_row or np.any(np.abs(draft.null) > 0)):
         added["null"] = draft.null
     added = {name: values for name, values in added.items() if name not in sheet.headings}
     return sheet.frame.assign(**added) if added else sheet.frame

@@ -88,8 +88,9 @@ class RunningBayesFactor:
             n, log_bf, evidence = self.table.iloc[at][["n", "log_bf10", "evidence"]]
             return f"n = {n:,}, B = {rounding.bayes_factor(log_bf, self.threshold)} ({evidence})"
 
+        level = f"{self.threshold:g}"
         first = "none" if (at := self._crossed_at) is None else described(at)
-        return f"First crossing: {first}\nLatest: {described(-1)}"
+        return f"First past {level} or 1/{level}: {first}\nLatest: {described(-1)}"
 
     @property
     def _crossed_at(self) -> int | None:
@@ -139,7 +140,7 @@ def sequential(
     --------
     >>> import bayesnull as bn
     >>> bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5))
-    First crossing: n = 5, B = 53.66 (H1)
+    First past 3 or 1/3: n = 5, B = 53.66 (H1)
     Latest: n = 6, B = 902.95 (H1)
     """
     fixed_priors(prior, against)
