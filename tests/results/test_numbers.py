@@ -80,6 +80,14 @@ def test_a_result_does_not_share_the_callers_index():
     assert table.index.name is None
 
 
+@pytest.mark.parametrize("name", ["site", None])
+def test_a_series_by_group_follows_the_groups_of_a_finished_table(name):
+    data = pd.DataFrame({"site": [0, 0, 2, 2, 3, 3], "y": [1, 2, 4, -1, 0, 3]})
+    scales = pd.Series({3: 30, 0: 10, 2: 20}).rename_axis(name)
+    table = bn.ttest(data, "y", by="site").bayesnull.attach(bn.HalfNormal(scales))
+    assert table["prior"].tolist() == ["H(0, 10)", "H(0, 20)", "H(0, 30)"]
+
+
 def test_groups_name_their_rows():
     data = pd.DataFrame({"site": list("aaabbb"), "y": [1, 2, 4, -1, 0, 3]})
     result = bn.ttest(data, "y", by="site").bayesnull.bayes_factor(PRIOR)

@@ -10,8 +10,14 @@ import pandas as pd
 
 from bayesnull.adapters import read_effects
 from bayesnull.analyses.partitions import attach_lazily, is_dask_frame
-from bayesnull.analyses.table_priors import Census, assign, bind_to_table, needs_units
-from bayesnull.effects import COLUMNS, Effects
+from bayesnull.analyses.table_priors import (
+    Census,
+    assign,
+    bind_to_table,
+    group_columns,
+    needs_units,
+)
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import check_choice, listing
 from bayesnull.priors import Prior
@@ -170,11 +176,10 @@ class _Test:
 
 
 def _row_names(effects: Effects) -> pd.Index:
-    """Where terms repeat, add the columns before `term`, as `by=` writes them."""
-    columns = effects.table.columns.tolist()
-    if not set(COLUMNS).issubset(columns) or columns[0] == "term" or effects.term.is_unique:
+    """Where terms repeat, put the labels of their groups first."""
+    if not (keys := group_columns(effects.table)) or effects.term.is_unique:
         return effects.term
-    return pd.MultiIndex.from_frame(effects.table.iloc[:, : columns.index("term") + 1])
+    return pd.MultiIndex.from_frame(effects.table[[*keys, "term"]])
 
 
 def _compact(values: Any, copy: bool) -> Any:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.adapters import read_effects
-from bayesnull.analyses.table_priors import assign
+from bayesnull.analyses.table_priors import assign, on_groups
 from bayesnull.effects import COLUMNS
-from bayesnull.errors.checks import Floats, aligned
+from bayesnull.errors.checks import Floats
 from bayesnull.priors import Point, Prior
 from bayesnull.priors.parameters import frozen
 
@@ -35,18 +35,8 @@ def per_effect(source: pd.DataFrame, table: pd.DataFrame, value: Any, name: str)
 
 def align_groups(prior: Any, table: pd.DataFrame) -> Any:
     """Where a prior holds a Series indexed by `by=` labels, give each row its group's value."""
-    keys = table.columns[: table.columns.tolist().index("term")].tolist()
-
-    def align(value: Any) -> Any:
-        if not isinstance(value, pd.Series):
-            return value
-        named = set(value.index.names) <= set(keys)
-        labels = table.set_index(list(value.index.names) if named else keys).index
-        fits = labels.nlevels == value.index.nlevels and labels.isin(value.index).all()
-        if named or (fits and not value.index.equals(table.index)):
-            return aligned(value, labels, "A Series of values by group").set_axis(table.index)
-        return value
-
     if isinstance(prior, Mapping):
         return {term: align_groups(each, table) for term, each in prior.items()}
-    return prior.mapped(align) if keys and isinstance(prior, Prior) else prior
+    return (
+        prior.mapped(lambda value: on_groups(value, table)) if isinstance(prior, Prior) else prior
+    )

@@ -6,9 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bayesnull.adapters import tidy
-from bayesnull.analyses.table_priors import column_values
-from bayesnull.errors.checks import Floats
-from bayesnull.result.layout import Layout, lay_out
+from bayesnull.result.layout import lay_out
 
 # By exact type, since scipy's test results are tuples too.
 _PLAIN = {float, int, list, tuple, range, str, type(None), type(pd.NA)}
@@ -31,8 +29,3 @@ def as_effects(first: Any, **overrides: Any) -> tuple[pd.DataFrame, pd.DataFrame
         first, overrides = pd.DataFrame(dict(zip(given, values, strict=True)), index=index), {}
     table = tidy(first, **overrides)
     return first if isinstance(first, pd.DataFrame) else table, table
-
-
-def per_row(source: pd.DataFrame, value: Any, name: str) -> Floats:
-    """Read a constant, or one value for each row."""
-    return Layout((len(source),)).flat(column_values(source, value, name))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull.effects import Effects, find_column, flat_terms, is_intercept
+from bayesnull.effects import COLUMNS, Effects, find_column, flat_terms, is_intercept
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, aligned, as_numbers, listing, refuse, suggestion
 from bayesnull.priors import Prior
@@ -78,6 +78,8 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
 
     def resolve(value: Parameter) -> Floats:
         if isinstance(value, pd.Series):
+            if value.index.names != table.index.names or not table.index.isin(value.index).all():
+                value = on_groups(value, table)
             by_term = (
                 not table.index.isin(value.index).all() and effects.term.isin(value.index).any()
             )
@@ -91,6 +93,24 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
         return values if rows is None else values[rows]
 
     return prior.bound(resolve, table.index if rows is None else table.index[rows])
+
+
+def group_columns(table: pd.DataFrame) -> list[Any]:
+    """Name the columns before `term` in an effects table, which is where `by=` puts its labels."""
+    columns = table.columns.tolist()
+    return columns[: columns.index("term")] if set(COLUMNS).issubset(columns) else []
+
+
+def on_groups(value: Any, table: pd.DataFrame) -> Any:
+    """Give each row its group's value, if `value` is a Series indexed by `by=` labels."""
+    if not isinstance(value, pd.Series) or not (keys := group_columns(table)):
+        return value
+    named = set(value.index.names) <= set(keys)
+    labels = table.set_index(list(value.index.names) if named else keys).index
+    fits = labels.nlevels == value.index.nlevels and labels.isin(value.index).all()
+    if named or (fits and not value.index.equals(table.index)):
+        return aligned(value, labels, "A Series of values by group").set_axis(table.index)
+    return value
 
 
 def column_values(table: pd.DataFrame, value: Any, name: str) -> Floats:

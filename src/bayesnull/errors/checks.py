@@ -42,7 +42,7 @@ def check_choice(value: object, name: str, choices: Collection[str]) -> None:
 
 def some(mask: Any) -> Any:
     """Say whether any is true. `np.any` takes longer on one value than a whole formula does."""
-    return np.count_nonzero(mask) if isinstance(mask, np.ndarray) else mask
+    return mask if type(mask) in (bool, np.bool_) else np.count_nonzero(mask)
 
 
 def refuse(bad: Any, values: Any, rule: str, fix: str, labels: pd.Index | None = None) -> None:
