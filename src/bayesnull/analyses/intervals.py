@@ -12,9 +12,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import as_number, check_proportion, listing
 from bayesnull.priors.parameters import check_positive
 
-_CONCLUSIONS = pd.CategoricalDtype(
-    ["inside", "outside", "not positive", "not negative", "insensitive"]
-)
+_CONCLUSIONS = ["inside", "outside", "not positive", "not negative", "insensitive"]
 
 
 def interval_test(
@@ -69,7 +67,7 @@ def interval_test(
     margin = se * np.take(stdtrit(distinct, (1 + level) / 2), codes)
     low, high = (estimate - margin - null) / smallest, (estimate + margin - null) / smallest
     cases = [(low > -1) & (high < 1), (low > 1) | (high < -1), high < 1, low > -1, low <= high]
-    conclusion = pd.Categorical.from_codes(np.select(cases, range(5), -1), dtype=_CONCLUSIONS)
+    conclusion = pd.Categorical.from_codes(np.select(cases, range(5), -1), pd.Index(_CONCLUSIONS))
     return table.assign(
         ci_lower=estimate - margin, ci_upper=estimate + margin, conclusion=conclusion
     )
