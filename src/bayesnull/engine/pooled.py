@@ -1,17 +1,21 @@
 """The likelihood of one effect that several rows share."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
 from bayesnull.engine.likelihoods import BinomialLikelihood, Likelihood, NormalLikelihood
 from bayesnull.engine.solvers import climb
+from bayesnull.engine.tabulated import Tabulated
 from bayesnull.errors.checks import Floats
 from bayesnull.errors.progress import blocks
 from bayesnull.priors.form import pick
 
 _CANDIDATES = 65
 _CELLS_IN_CACHE = 16_000
+# With fewer distinct rows than this, summing them is as quick as looking the sum up.
+_MANY_ROWS = 500
 # A peak this far below the highest, in log likelihood, is left for the quadrature to find.
 _NEGLIGIBLE = 200
 
@@ -37,17 +41,24 @@ class PooledLikelihood(Likelihood):
         columns = np.broadcast_arrays(ratios, *data.numbers())
         (self.ratios, *numbers), self.repeats = np.unique(columns, axis=1, return_counts=True)
         self.data = type(data)(*numbers)
-        self.peaks = self._find_peaks()
+        places, widths = np.broadcast_arrays(*(v / self.ratios for v in self.data.bulk()))
+        self._evaluate: Callable[[Floats], Floats] = self._sum
+        if len(self.ratios) >= _MANY_ROWS:
+            self._evaluate = Tabulated(self._sum, np.median(places), np.median(widths))
+        self.peaks = self._find_peaks(places, widths)
 
     def log_ratio(self, effect: Floats) -> Floats:
         """Sum the rows' log ratios."""
-        points = np.ravel(effect)[:, None]
+        return self._evaluate(np.ravel(effect)).reshape(np.shape(effect))
+
+    def _sum(self, effects: Floats) -> Floats:
+        points = effects[:, None]
         total = np.zeros(len(points))
         size = max(_CELLS_IN_CACHE // max(len(points), 1), 64)
         for block in blocks(len(self.ratios), size, "Pooling"):
             parts = self.data.take(block).log_ratio(points * pick(self.ratios, block))
             total += parts @ self.repeats[block]
-        return total.reshape(np.shape(effect))
+        return total
 
     def bulk(self) -> tuple[Floats, Floats]:
         """Give the highest peak."""
@@ -70,8 +81,7 @@ class PooledLikelihood(Likelihood):
         """Give the one row."""
         return self
 
-    def _find_peaks(self) -> list[tuple[float, float]]:
-        places, widths = (values / self.ratios for values in self.data.bulk())
+    def _find_peaks(self, places: Floats, widths: Floats) -> list[tuple[float, float]]:
         width = 1 / np.sqrt(np.sum(self.repeats / widths**2))
         inner = np.quantile(places, np.linspace(0, 1, _CANDIDATES))
         grid = np.concatenate([inner, [inner[0] - widths.max(), inner[-1] + widths.max()]])

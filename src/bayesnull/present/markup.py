@@ -93,7 +93,9 @@ class _Html(_Typeset):
         return f" × 10<sup>{exponent}</sup>"
 
     def paragraphs(self, parts: Sequence[str]) -> str:
-        return parts[0] if len(parts) == 1 else "\n".join(f"<p>{part}</p>" for part in parts)
+        if len(parts) == 1:
+            return parts[0]
+        return "\n".join(part if part.startswith("<table>") else f"<p>{part}</p>" for part in parts)
 
     def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         def line(tag: str, cells: Sequence[str]) -> str:

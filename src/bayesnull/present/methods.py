@@ -62,14 +62,14 @@ def methods_paragraph(method: Method, markup: Markup) -> str:
     ]
     threshold = rounding.constant(method.threshold)
     sizes = {size_name(model.prior) for model in method.models}
-    size = "" if len(sizes) > 1 or "" in sizes else f" (its {sizes.pop()})"
+    size = "" if len(sizes) > 1 or "" in sizes else f", as measured by its {sizes.pop()},"
     after = [
         _h0(method),
         _COMBINED[method.combined[0]].format(method.combined[1]) if method.combined else "",
         f"*B* above {threshold} was taken as evidence for H1, *B* below 1/{threshold} as evidence "
         "for H0, and any value in between as showing that the data are insensitive.",
-        f"The robustness region (RR) is the range over which the size of H1{size} can vary "
-        "without changing that conclusion.",
+        f"The robustness region (RR) is the range of sizes of H1{size} over which that "
+        "conclusion holds.",
         "All *p* values are two-sided and unadjusted." * method.has_p,
     ]
     opening, closing = (markup.prose(" ".join(parts)) for parts in (before, after))
@@ -97,7 +97,9 @@ def _listed(names: Sequence[str]) -> str:
 
 def _h0(method: Method) -> str:
     null = "each test's null value" if math.isnan(method.null) else rounding.constant(method.null)
-    effects = "" if method.null == 0 else f" Effects were measured from {null}."
     if method.against is not None:
-        return f"H0 was modelled as {in_words(method.against)}.{effects}"
-    return f"H0 was an effect of exactly 0.{effects}"
+        origin = "" if method.null == 0 else f" Effects were measured from {null}."
+        return f"H0 was modelled as {in_words(method.against)}.{origin}"
+    if method.null == 0:
+        return "H0 was an effect of exactly 0."
+    return f"H0 was a point null at {null}, from which effects were measured."

@@ -35,7 +35,7 @@ _FAMILIES: dict[type[Prior], tuple[str, str, str]] = {
     ),
     Uniform: ("a uniform distribution", "from {lower} to {upper}", "outer limit"),
     Point: ("an exact effect", "of {centre}", "predicted effect"),
-    Beta: ("a beta distribution", "with *a* = {0} and *b* = {1}", "a + b"),
+    Beta: ("a beta distribution", "with *a* = {0} and *b* = {1}", "precision a + b"),
 }
 _OTHER = ("a custom distribution", "", "")
 

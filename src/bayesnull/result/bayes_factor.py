@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SHOWN_ROWS = 20
+# Printing leaves out the largest B when each step of the search would test more rows than this.
+_MOST_ROWS_SEARCHED = 2000
 
 
 class LargestB(NamedTuple):
@@ -332,8 +334,10 @@ class BayesFactor(Evidence):
         found = views.findings(self._selection, rows)
         if self._layout.shape:
             return summaries.of_many(found, self._layout.rows, self._selection.heading, markup)
-        size, log_bf = self._analysis.peaks(rows)[:, 0]
-        return summaries.of_one(found[0], size, log_bf, markup)
+        effect, count = self._analysis.combined or ("", 0)
+        is_slow = effect == "independent" and count > _MOST_ROWS_SEARCHED
+        best = None if is_slow else self._analysis.peaks(rows)[:, 0].tolist()
+        return summaries.of_one(found[0], best, markup)
 
     def _findings(self) -> list[Finding]:
         return views.findings(self._selection, self._selection.tested_rows())

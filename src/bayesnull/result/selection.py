@@ -48,7 +48,8 @@ class Selection:
     def names(self, rows: Any) -> list[str] | None:
         """Name some rows in print. A lone row that has only a position needs no name."""
         labels, index = self.labels, self.index
-        if len(labels) == 1 and labels.dtype.kind == "i" and not self.heading:
+        is_lone = len(labels) == 1 or (self.row is not None and index is None)
+        if is_lone and labels.dtype.kind == "i" and not self.heading:
             return None
         names = _written(labels[rows])
         is_labelled = index is not None and (any(index.names) or index.dtype.kind != "i")

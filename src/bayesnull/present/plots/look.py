@@ -49,7 +49,7 @@ def prepared(ax: Axes | None, height: float = 4.0) -> Axes:
 
 def height_for(series: int) -> float:
     """Give a figure height that leaves room for a long legend."""
-    return 4.0 + 0.07 * max(series - 3, 0)
+    return 4.0 + 0.04 * max(series - 3, 0)
 
 
 def fitted(text: str, width: int, lines: int = 2) -> str:
