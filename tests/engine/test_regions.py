@@ -100,6 +100,13 @@ def test_region_of_overwhelming_evidence_ends_where_the_formula_says():
     assert result.robustness_region()[1][2] == np.inf
 
 
+@pytest.mark.parametrize("against", [None, bn.Normal(0, 50)])
+def test_a_point_at_zero_has_an_open_region(against):
+    result = bn.bayes_factor(1, 1, prior=bn.Point([0, 1]), against=against)
+    assert [end[0] for end in result.robustness_region()] == [0, np.inf]
+    assert result.largest_bf().log_bf10[0] == pytest.approx(result.log_bf10[0])
+
+
 def test_binomial_prior_is_cut_where_it_would_leave_the_scale():
     result = bn.bayes_factor_binomial(18, 32, prior=bn.Uniform(0, 0.25))
     whole = bn.bayes_factor_binomial(18, 32, prior=bn.Uniform(0, 0.5))

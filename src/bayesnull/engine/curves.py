@@ -75,8 +75,9 @@ class PriorCurves:
         if prior.family is Beta:
             return _beta_terrain(prior, width)
         centre, spread = prior.bulk()
-        reach = np.maximum(*map(abs, prior.extent(2)))
-        detail = spread
+        # Bounded, so that even a point at zero has a search that ends.
+        reach = np.clip(np.maximum(*map(abs, prior.extent(2))), 1e-200, 1e200)
+        detail = np.minimum(spread, reach)
         for place in (centre, prior.lower, prior.upper):
             detail = np.minimum(detail, np.where(place == 0, np.inf, abs(place)))
         # A prior far from the null, in its own spreads, reaches data on the other side late.
