@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import bayesnull as bn
@@ -17,7 +18,7 @@ PUBLIC = {f"bayesnull.{name}": getattr(bn, name) for name in bn.__all__ if name 
 
 
 def test_import_loads_no_heavy_library():
-    program = "import sys, bayesnull; print(*sys.modules)"
+    program = "import sys; from bayesnull import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"statsmodels", "pingouin", "matplotlib", "scipy.stats", "dask"} & set(loaded)
 
@@ -35,3 +36,4 @@ def test_reference_lists_every_public_name():
 def test_every_accessor_method_is_a_function():
     methods = {name for name in dir(bn.BayesNullAccessor) if not name.startswith("_")}
     assert methods <= set(bn.__all__)
+    assert all(callable(getattr(pd.DataFrame().bayesnull, name)) for name in methods)

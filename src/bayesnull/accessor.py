@@ -1,35 +1,22 @@
 """``df.bayesnull``: each method is the function of the same name, given the frame first."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from pkgutil import resolve_name
+from types import MethodType
+from typing import Any
 
 import pandas as pd
 from wrapt import register_post_import_hook
 
-from bayesnull.adapters import tidy
-from bayesnull.analyses.additivity import additivity
-from bayesnull.analyses.attach import attach, from_table
-from bayesnull.analyses.awareness import awareness, awareness_measures
-from bayesnull.analyses.counts import from_count_table
-from bayesnull.analyses.intervals import interval_test
-from bayesnull.analyses.planning.monitoring import sequential
-from bayesnull.analyses.raw_data import contrast, ttest
-from bayesnull.analyses.shapes import shape_check
-from bayesnull.analyses.theories import compare_theories, plot_cumulative, plot_theories
 
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+class _Method:
+    """A function, loaded on first use, and bound to the accessor's frame."""
 
+    def __init__(self, function: str) -> None:
+        self._function = f"bayesnull.{function}"
 
-def _method(
-    function: Callable[Concatenate[Any, _Arguments], _Result],
-) -> Callable[Concatenate[Any, _Arguments], _Result]:
-    @wraps(function)
-    def method(self: Any, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        return function(self._frame, *args, **kwargs)
-
-    return method
+    def __get__(self, accessor: Any, owner: type | None = None) -> Any:
+        function = resolve_name(self._function)
+        return function if accessor is None else MethodType(function, accessor._frame)
 
 
 class _Accessor:
@@ -37,7 +24,7 @@ class _Accessor:
     def __init__(self, frame: Any) -> None:
         self._frame = frame
 
-    attach = _method(attach)
+    attach = _Method("analyses.attach:attach")
 
 
 @pd.api.extensions.register_dataframe_accessor("bayesnull")
@@ -53,20 +40,20 @@ class BayesNullAccessor(_Accessor):
     ['H0']
     """
 
-    additivity = _method(additivity)
-    awareness = _method(awareness)
-    awareness_measures = _method(awareness_measures)
-    bayes_factor = _method(from_table)
-    bayes_factor_binomial = _method(from_count_table)
-    compare_theories = _method(compare_theories)
-    contrast = _method(contrast)
-    interval_test = _method(interval_test)
-    plot_cumulative = _method(plot_cumulative)
-    plot_theories = _method(plot_theories)
-    sequential = _method(sequential)
-    shape_check = _method(shape_check)
-    tidy = _method(tidy)
-    ttest = _method(ttest)
+    additivity = _Method("analyses.additivity:additivity")
+    awareness = _Method("analyses.awareness:awareness")
+    awareness_measures = _Method("analyses.awareness:awareness_measures")
+    bayes_factor = _Method("analyses.attach:from_table")
+    bayes_factor_binomial = _Method("analyses.counts:from_count_table")
+    compare_theories = _Method("analyses.theories:compare_theories")
+    contrast = _Method("analyses.raw_data:contrast")
+    interval_test = _Method("analyses.intervals:interval_test")
+    plot_cumulative = _Method("analyses.theories:plot_cumulative")
+    plot_theories = _Method("analyses.theories:plot_theories")
+    sequential = _Method("analyses.planning.monitoring:sequential")
+    shape_check = _Method("analyses.shapes:shape_check")
+    tidy = _Method("adapters:tidy")
+    ttest = _Method("analyses.raw_data:ttest")
 
 
 def _register_with_dask(dask_dataframe: Any) -> None:

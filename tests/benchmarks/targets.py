@@ -93,12 +93,21 @@ def jobs(random):
     def importing(modules):
         return partial(subprocess.run, [sys.executable, "-c", f"import {modules}"], check=True), 1
 
+    first_value = importing("bayesnull as bn; bn.bayes_factor(1, 2, prior=bn.HalfNormal(3))")
+
     baseline = importing("pandas, scipy.special")
     yield (
         "`import bayesnull`",
         "`import pandas, scipy.special`",
         0.8,
         importing("bayesnull"),
+        baseline,
+    )
+    yield (
+        "that import, then one value",
+        "`import pandas, scipy.special`",
+        0.8,
+        first_value,
         baseline,
     )
 
