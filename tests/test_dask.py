@@ -68,6 +68,12 @@ def test_nothing_is_read_until_asked(table):
         lazy.compute()
 
 
+@pytest.mark.parametrize("call", [bn.tidy, lambda frame: bn.ttest(frame, "estimate")])
+def test_other_functions_ask_for_a_pandas_frame(table, call):
+    with pytest.raises(bn.BayesNullError, match=r"from dask. Call .compute\(\)"):
+        call(dd.from_pandas(table, npartitions=2))
+
+
 def test_bad_priors(table):
     frame = dd.from_pandas(table, npartitions=3)
     with pytest.raises(bn.BayesNullError, match="Did you mean 'dose'"):

@@ -65,14 +65,14 @@ def test_pooling_tests_the_subjects_slope_differences(data):
 
 
 def test_the_sensitivity_curve_varies_the_limit(data):
-    result = bn.additivity(data, "grasp", **DESIGN)
+    result = bn.additivity(data, "grasp", converge="high", **DESIGN)
     direct = bn.bayes_factor(*numbers(result), prior=bn.Uniform([-0.01, -0.5], 0))
     np.testing.assert_allclose(result.sensitivity([0.01, 0.5])["bf10"], direct.bf10)
 
 
 @pytest.mark.parametrize("subject", [None, "id"])
 def test_units_origins_and_order_do_not_matter(data, subject):
-    plain = bn.additivity(data, "grasp", subject=subject, **DESIGN)
+    plain = bn.additivity(data, "grasp", subject=subject, converge="high", **DESIGN)
     other = data.assign(grasp=1e-9 * (data["grasp"] + 1000), shelf=1e6 - 50 * data["shelf"])[::-1]
     swapped = DESIGN | {"levels": ("tight", "wide")}
     result = bn.additivity(other, "grasp", subject=subject, converge="low", **swapped)
@@ -122,3 +122,20 @@ def test_rounding_error_is_neither_an_se_nor_a_gap(data):
 def test_bad_input_is_refused(data, change, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.additivity(data, "grasp", **DESIGN | change)
+
+
+@pytest.mark.parametrize(("gap", "tilt"), [(1, 0.4), (1, -0.4), (0.05, 1)])
+def test_lines_that_are_far_from_parallel_never_support_additivity_by_default(gap, tilt):
+    lines = pd.DataFrame({"x": np.tile(range(-2, 3), 20), "c": np.repeat(["a", "b"], 50)})
+    noise = np.random.default_rng(0).normal(0, 0.1, 100)
+    lines["y"] = (lines["c"] == "a") * (gap + tilt * lines["x"]) + noise
+    assert bn.additivity(lines, "y", x="x", factor="c", levels=("a", "b")).evidence == "H1"
+
+
+def test_a_subject_without_both_lines_is_counted(data):
+    first = data["id"] == data["id"].iloc[0]
+    lacking = data[~(first & (data[DESIGN["factor"]] == DESIGN["levels"][0]))]
+    with pytest.warns(bn.BayesNullWarning, match="left out.*: 1"):
+        result = bn.additivity(lacking, "grasp", subject="id", **DESIGN)
+    without = bn.additivity(data[~first], "grasp", subject="id", **DESIGN)
+    assert result.bf10 == pytest.approx(without.bf10)

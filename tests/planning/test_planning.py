@@ -86,6 +86,23 @@ def test_an_effect_against_the_prediction_is_never_enough():
     assert bn.sample_size(**PILOT, prior=PRIOR, effect=-1).h1 == math.inf
 
 
+@pytest.mark.parametrize(("h1", "h0"), [(bn.Point(2), bn.Point(1)), (PRIOR, bn.HalfNormal(-1.42))])
+def test_h0_is_true_where_the_rival_theory_says(h1, h0):
+    rivals = {"prior": h1, "against": h0, **PILOT}
+    sizes = bn.sample_size(**rivals, probability=0.8)
+    assert sizes.h0 == sizes.h1 < math.inf
+    chances = bn.outcome_probabilities(**rivals, at=100).to_numpy()
+    np.testing.assert_allclose(chances[0], chances[1, ::-1], atol=1e-5)
+    run = bn.simulate_stopping(**rivals, min_n=100, max_n=100, studies=5000)
+    assert_rate(run.summary.loc["H0", "H0"], chances[1, 2], 5000)
+
+
+def test_a_region_around_the_null_is_planned_at_the_null():
+    region = {"prior": PRIOR, "against": bn.Uniform(-0.1, 0.2)}
+    n = bn.sample_size(**PILOT, **region).h0 - np.array([1, 0])
+    assert bn.bayes_factor(0, SD / n**0.5, **region).evidence.tolist() == ["insensitive", "H0"]
+
+
 def test_two_groups_stay_equal():
     assert all(n % 2 == 0 for n in bn.sample_size(**PILOT, prior=PRIOR, groups=2))
 

@@ -70,7 +70,9 @@ def test_a_models_results_are_indexed_by_term():
     data = pd.DataFrame({"dose": [1, 2, 3, 4, 5], "y": [2, 1, 5, 4, 8]})
     result = bn.bayes_factor(smf.ols("y ~ dose", data).fit(), PRIOR)
     assert result.bf10.index.tolist() == ["Intercept", "dose"]
-    assert result.bf10["dose"] == result["dose"].bf10
+    assert result.bf10["dose"] == result["dose"].bf10 == result["Dose "].bf10
+    with pytest.raises(bn.BayesNullError, match="no prior"):
+        result["Intercept"].report()
 
 
 def test_a_result_does_not_share_the_callers_index():
@@ -86,6 +88,25 @@ def test_a_series_by_group_follows_the_groups_of_a_finished_table(name):
     scales = pd.Series({3: 30, 0: 10, 2: 20}).rename_axis(name)
     table = bn.ttest(data, "y", by="site").bayesnull.attach(bn.HalfNormal(scales))
     assert table["prior"].tolist() == ["H(0, 10)", "H(0, 20)", "H(0, 30)"]
+
+
+def test_a_series_that_fits_both_rows_and_groups_is_refused():
+    table = bn.ttest(pd.DataFrame({"dose": [1, 1, 2, 2], "y": [1, 2, 4, -1]}), "y", by="dose")
+    scales = pd.Series({0: 1, 1: 5, 2: 9})
+    with pytest.raises(bn.BayesNullError, match=r"rename_axis\('dose'\)"):
+        bn.attach(table, bn.HalfNormal(scales))
+    named = bn.attach(table, bn.HalfNormal(scales.rename_axis("dose")))
+    assert named["prior"].tolist() == ["H(0, 5)", "H(0, 9)"]
+
+
+def test_a_series_that_lacks_a_group_names_it():
+    table = bn.ttest(pd.DataFrame({"site": list("aabb"), "y": [1, 2, 4, -1]}), "y", by="site")
+    with pytest.raises(bn.BayesNullError, match="lacks 'b'"):
+        bn.attach(table, bn.HalfNormal(pd.Series({"a": 1})))
+
+
+def test_the_prior_may_come_last_without_its_name():
+    assert bn.bayes_factor(-6, 5, 15, PRIOR).bf10 == bn.bayes_factor(-6, 5, 15, prior=PRIOR).bf10
 
 
 def test_groups_name_their_rows():

@@ -8,6 +8,7 @@ import pandas as pd
 from bayesnull.adapters import containers, scipy, statsmodels
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
+from bayesnull.errors.checks import refuse_other_frames
 
 Adapter: TypeAlias = Callable[[Any], pd.DataFrame | Effects]
 
@@ -61,10 +62,9 @@ def adapt(source: Any) -> pd.DataFrame | Effects:
             return table
     if isinstance(source, pd.DataFrame):
         return source
+    refuse_other_frames(source)
     fix = (
-        "Call its .to_pandas() first."
-        if hasattr(source, "to_pandas")
-        else "Pass a fitted model, a test result or a DataFrame of estimates and standard errors, "
+        "Pass a fitted model, a test result or a DataFrame of estimates and standard errors, "
         "or add the type with bayesnull.register_adapter."
     )
     raise BayesNullError(f"Cannot read effects from {type(source).__name__}. {fix}")

@@ -27,14 +27,14 @@ def additivity(
     levels: Sequence[object],
     subject: Hashable | None = None,
     by: Names = None,
-    converge: Literal["high", "low", "either"] = "high",
+    converge: Literal["high", "low", "either"] = "either",
     likelihood: LikelihoodName = "corrected",
     threshold: float = 3,
 ) -> BayesFactor:
     """Test that two conditions have the same slope, against lines that converge.
 
-    H1 is uniform from no convergence to the slope difference at which the lines would meet at
-    the end of the range tested. That limit comes from the gap between the lines, not from the
+    H1 is uniform over the slope differences that keep the lines from crossing within the
+    range tested. That limit comes from the gap between the lines, not from the
     slope difference under test. H0 is additivity.
 
     Parameters
@@ -50,7 +50,8 @@ def additivity(
     by : column name or list, optional
         Gives one row per group. Use ``by="subject"`` for a test per subject.
     converge : {"high", "low", "either"}
-        The end of `x` towards which H1 lets the lines converge.
+        The end of `x` towards which H1 lets the lines converge. Name one only if the theory
+        does: lines that converge at the other end then count against H1.
     likelihood, threshold
         As in `bayes_factor`.
 
@@ -67,7 +68,7 @@ def additivity(
     >>> data["grasp"] = [0.92, 0.79, 0.71, 0.58, 0.50, 0.61, 0.50, 0.38, 0.31, 0.20]
     >>> result = bn.additivity(data, "grasp", x="shelf", factor="ring", levels=("wide", "tight"))
     >>> result.prior.notation, result.evidence
-    ('U[-0.15, 0]', 'H0')
+    ('U[-0.15, 0.15]', 'H0')
     """
     check_choice(converge, "converge", ("high", "low", "either"))
     groups, lines = compare_lines(data, dv, x, factor, levels, subject, by)

@@ -20,6 +20,7 @@ from bayesnull.analyses.table_priors import (
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import check_choice, listing
+from bayesnull.present.finding import SCALES
 from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
 from bayesnull.result import BayesFactor
@@ -140,6 +141,7 @@ def from_table(
     effects, analysis = _Test(prior, overrides, likelihood, against, threshold).run(
         source, keep=True
     )
+    analysis.scales = _scales(effects.table)
     labels = effects.table.index.copy()
     if not isinstance(source, pd.DataFrame):
         labels = effects.term.to_flat_index().rename(None)
@@ -180,6 +182,14 @@ def _row_names(effects: Effects) -> pd.Index:
     if not (keys := group_columns(effects.table)) or effects.term.is_unique:
         return effects.term
     return pd.MultiIndex.from_frame(effects.table[[*keys, "term"]])
+
+
+def _scales(table: pd.DataFrame) -> Any:
+    """Read the scales that adapters name, and nothing else that a `scale` column may hold."""
+    column = table.get("scale")
+    if not isinstance(column, pd.Series) or not (named := column.isin(SCALES)).any():
+        return None
+    return np.where(named, column.to_numpy(dtype=object), np.array(None))
 
 
 def _compact(values: Any, copy: bool) -> Any:

@@ -86,9 +86,9 @@ def awareness(
     Returns
     -------
     DataFrame
-        The `by` columns, the effects table, `n`, `n_dropped` (subjects lacking a needed cell) and
-        `note`, then the columns that `attach` adds. Where there is no Bayes factor, as when a
-        rule's maximum is not positive, `note` says why.
+        The `by` columns, the effects table, `n`, `n_dropped` (subjects lacking a needed cell),
+        `note` and the rule's `maximum`, then the columns that `attach` adds. Where there is no
+        Bayes factor, as when that maximum is not positive, `note` says why.
 
     See Also
     --------
@@ -131,8 +131,10 @@ def awareness(
     tables = []
     for term in terms_of(measures):
         table = across_subjects(trials, measures, term, chance)
+        table["maximum"] = np.nan
         if term not in given:
             priors[term], why = _rule(trials, measures, term, chance)
+            table["maximum"] = priors[term].size
             table["note"] = join_notes(table["note"], np.where(table["se"].isna(), "", why))
         tables.append(table)
     table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)

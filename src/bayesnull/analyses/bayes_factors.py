@@ -92,6 +92,8 @@ def bayes_factor(*args: Any, **kwargs: Any) -> BayesFactor:
     """
     if args and is_source(args[0]):
         return from_table(*args, **kwargs)
+    if args and isinstance(args[-1], Prior):
+        return from_estimate(*args[:-1], prior=args[-1], **kwargs)
     return from_estimate(*args, **kwargs)
 
 

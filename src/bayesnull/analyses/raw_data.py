@@ -43,8 +43,9 @@ def ttest(
     ----------
     data : DataFrame
         One observation per row.
-    dv : column name
-        The outcome. True and False count as 1 and 0.
+    dv : column name, or two
+        The outcome. True and False count as 1 and 0. For wide data, ``("post", "pre")`` gives
+        the paired test of post − pre.
     between, within : column name, optional
         The factor of an independent or a paired test. With neither, the mean is tested.
     subject : column name, optional

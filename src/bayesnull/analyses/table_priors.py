@@ -78,8 +78,7 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
 
     def resolve(value: Parameter) -> Floats:
         if isinstance(value, pd.Series):
-            if value.index.names != table.index.names or not table.index.isin(value.index).all():
-                value = on_groups(value, table)
+            value = _on_groups_or_rows(value, table)
             by_term = (
                 not table.index.isin(value.index).all() and effects.term.isin(value.index).any()
             )
@@ -107,10 +106,25 @@ def on_groups(value: Any, table: pd.DataFrame) -> Any:
         return value
     named = set(value.index.names) <= set(keys)
     labels = table.set_index(list(value.index.names) if named else keys).index
-    fits = labels.nlevels == value.index.nlevels and labels.isin(value.index).all()
+    found = labels.isin(value.index) if labels.nlevels == value.index.nlevels else np.array(False)
+    fits = found.all() or (found.any() and not table.index.isin(value.index).all())
     if named or (fits and not value.index.equals(table.index)):
         return aligned(value, labels, "A Series of values by group").set_axis(table.index)
     return value
+
+
+def _on_groups_or_rows(value: pd.Series, table: pd.DataFrame) -> pd.Series:
+    """Refuse a Series whose labels could as well be a finished table's rows as its groups."""
+    grouped: pd.Series = on_groups(value, table)
+    could_be_rows = value.index.names == table.index.names and table.index.isin(value.index).all()
+    is_doubtful = grouped is not value and could_be_rows
+    if is_doubtful and not grouped.equals(aligned(value, table.index, "A Series")):
+        raise BayesNullError(
+            "The labels of the prior's Series fit both the table's rows and its groups. For "
+            f"groups, name its index: .rename_axis({group_columns(table)[0]!r}). For rows, add it "
+            "to the table as a column."
+        )
+    return grouped
 
 
 def column_values(table: pd.DataFrame, value: Any, name: str) -> Floats:

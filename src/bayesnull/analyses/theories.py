@@ -70,10 +70,10 @@ def compare_theories(
     >>> groups = pd.DataFrame({"estimate": [7.8, 7.0], "se": 2.73935}, index=["control", "sparse"])
     >>> theories = {"trials": {"sparse": bn.Factor(8)}, "time": {"sparse": bn.Factor(1)}}
     >>> bn.compare_theories(groups, theories, control="control").round(2)
-              bf10  log_bf10     evidence
+              bf10  log_bf10 evidence
     theory
-    trials    1.00      0.00  insensitive
-    time    129.73      4.87           H1
+    trials    1.00      0.00      NaN
+    time    129.73      4.87       H1
     """
     threshold = checked_threshold(threshold)
     study = _Study(groups, theories, control, dv, between, subject, likelihood)
@@ -82,7 +82,9 @@ def compare_theories(
         pairs = [(study.mean(at), each) for at, each in study.theories[block.start].items()]
         log_evidence[block] = rivals.log_evidence(study.control, pairs)
     index = pd.Index(list(theories), name="theory", tupleize_cols=False)
-    return pd.DataFrame(evidence_columns(log_evidence - log_evidence[0], threshold), index=index)
+    columns = evidence_columns(log_evidence - log_evidence[0], threshold)
+    columns["evidence"][0] = np.nan  # The first theory is the yardstick, and gets no verdict.
+    return pd.DataFrame(columns, index=index)
 
 
 def plot_theories(
@@ -120,7 +122,7 @@ def plot_theories(
     >>> theories = {"same": {"sparse": bn.Factor(1)}, "more": {"sparse": bn.Factor(1, 8)}}
     >>> ax = bn.plot_theories(groups, theories, control="control")
     """
-    from bayesnull.present.plots.densities import covering_grid, plot_rivals
+    from bayesnull.present.plots.densities import covering_grid, plot_rivals, window
 
     study = _Study(groups, theories, control, dv, between, subject, likelihood)
     predicted = list(study.theories[0])
@@ -130,7 +132,9 @@ def plot_theories(
         raise BayesNullError(f"Pass group=, naming one that the theories predict: {names}.")
     estimate, se = study.mean(at)
     ranges = [rivals.predicted_range(study.control, theory[at]) for theory in study.theories]
-    means = covering_grid([*ranges, (estimate - 4 * se, estimate + 4 * se)])
+    seen = estimate - 4 * se, estimate + 4 * se
+    nearest = [np.clip(estimate, *ends) for ends in ranges]
+    means = covering_grid([*ranges, seen], window([*seen, *nearest]))
     priors = {
         str(name): rivals.log_prior(study.control, theory[at], means)
         for name, theory in zip(theories, study.theories, strict=True)

@@ -9,7 +9,7 @@ import pandas as pd
 from bayesnull.designs.labels import Labels, Mask, read_labels
 from bayesnull.effects import find_column
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_numbers, refuse
+from bayesnull.errors.checks import Floats, as_numbers, refuse, refuse_other_frames
 
 Names: TypeAlias = Hashable | Sequence[Hashable] | None
 
@@ -24,6 +24,7 @@ def as_list(names: Any) -> list[Any]:
 def find_columns(data: object, **arguments: Sequence[Hashable]) -> dict[str, list[pd.Series]]:
     """Get each argument's columns, refusing a column that is given two roles."""
     if not isinstance(data, pd.DataFrame):
+        refuse_other_frames(data)
         raise BayesNullError(
             f"The data must be a pandas DataFrame in long form, not {type(data).__name__}. "
             "Put one observation in each row."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnull.adapters.warning import warn
 from bayesnull.designs.columns import Names, as_list, find_columns, read_outcome, read_subjects
 from bayesnull.designs.groups import (
     Groups,
@@ -69,6 +70,9 @@ def compare_lines(
     rows = measured & (side >= 0) & (units.codes >= 0)
     lines = _fit(units.codes[rows], side[rows], place[rows], y[rows], len(units))
     if columns["subject"]:
+        fitted = ~np.isnan(lines.difference)
+        if fitted.any() and (lost := np.count_nonzero(np.isfinite(lines.lowest) & ~fitted)):
+            warn(f"Subjects left out for lacking two values of {x!r} in each condition: {lost}.")
         lines = _across(
             lines, one_each(units.codes[rows], groups.codes[rows], len(units)), len(groups)
         )

@@ -24,6 +24,7 @@ from bayesnull.errors.checks import Floats, as_number, listing
 
 _MEAN = np.array([[1.0]])
 _DIFFERENCE = np.array([[1.0, -1.0]])
+_SCORE, _CONDITION, _ROW = "(score)", "(condition)", "(row)"
 
 
 class TDesign(NamedTuple):
@@ -75,6 +76,14 @@ def read_t_design(
     by: Names,
 ) -> TDesign:
     """Read the columns that a t-test names. Subjects keep the order of their first rows."""
+    if isinstance(dv, list) or (isinstance(dv, tuple) and dv not in getattr(data, "columns", ())):
+        if len(dv) != 2 or any(value is not None for value in (between, within, levels)):
+            raise BayesNullError(
+                "For wide data, give dv=(a, b), two columns whose difference is tested, and no "
+                "factor. For more, put the data in long form with .melt()."
+            )
+        data, levels = _stacked(data, dv, subject, by)
+        dv, within, subject = _SCORE, _CONDITION, _ROW if subject is None else subject
     columns = find_columns(
         data,
         dv=[dv],
@@ -103,6 +112,21 @@ def read_t_design(
         values, subjects, pair if independent else [], pair if paired else [], groups, rows
     )
     return TDesign(term, means, groups, paired, independent)
+
+
+def _stacked(
+    data: pd.DataFrame, pair: Sequence[Hashable], subject: Hashable | None, by: Names
+) -> tuple[pd.DataFrame, list[str]]:
+    """Turn two columns into long data, and name their conditions."""
+    columns = find_columns(data, dv=pair, subject=as_list(subject), by=as_list(by))
+    scores = np.column_stack([read_outcome(column) for column in columns["dv"]])
+    names = [str(column.name) for column in columns["dv"]]
+    rows = np.flatnonzero(measured_rows(np.fmax(*scores.T), names[0]))
+    keys = data[[column.name for column in columns["subject"] + columns["by"]]]
+    long = keys.take(rows.repeat(2))
+    long[_ROW], long[_SCORE] = rows.repeat(2), scores[rows].ravel()
+    long[_CONDITION] = pd.Categorical.from_codes(np.tile([0, 1], len(rows)), pd.Index(names))
+    return long, names
 
 
 def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> Labels | None:

@@ -31,7 +31,7 @@ def suggestion(name: object, known: Iterable[object]) -> str:
     close = get_close_matches(str(name).casefold(), list(by_text)[:10_000])
     if close:
         return f"Did you mean {listing(by_text[text] for text in close)}?"
-    return f"Choose from {listing(by_text.values())}."
+    return f"Choose from {listing(by_text.values())}." if by_text else "There are none."
 
 
 def check_choice(value: object, name: str, choices: Collection[str]) -> None:
@@ -186,6 +186,16 @@ def check_proportion(values: Floats, name: str, labels: pd.Index | None = None) 
     """Refuse a probability that is not strictly between 0 and 1."""
     bad = (values <= 0) | (values >= 1)
     refuse(bad, values, f"{name} must be between 0 and 1", "Write 50% as 0.5.", labels)
+
+
+def refuse_other_frames(table: object) -> None:
+    """Say how to turn another library's table into pandas'."""
+    for method in ("to_pandas", "compute"):
+        if hasattr(type(table), method):
+            library = type(table).__module__.partition(".")[0]
+            raise BayesNullError(
+                f"This needs a pandas DataFrame, not one from {library}. Call .{method}() first."
+            )
 
 
 def check_limit(count: int, limit: int, subject: str, fix: str) -> None:

@@ -31,6 +31,8 @@ def room_to_move(control_mean: Parameter, end_of_scale: Parameter) -> Prior:
     >>> bn.heuristics.room_to_move(5, 1)
     HalfNormal(-2)
     """
+    if isinstance(end_of_scale, tuple):
+        raise BayesNullError("Give one end of the scale: the one that scores should move towards.")
     start, end = read(control_mean=control_mean, end_of_scale=end_of_scale)
     return maximum(nonzero(end - start, "end_of_scale minus control_mean"), "half-normal")
 

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 # The notation of a combined result whose parts have different priors.
 SEVERAL = "per row"
 
+FISHER_Z, FROM_NULL = "Fisher z", "from null"
+# What to call estimates that are not on the scale of the data.
+SCALES = {FISHER_Z: "Fisher's *z*", "log odds ratio": "log *OR*", FROM_NULL: "distance from null"}
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -20,6 +24,8 @@ class Finding:
     term: str | None = None
     against: str | None = None
     combined: tuple[str, int] | None = None
+    scale: str | None = None
+    """A key of `SCALES`, if one applies."""
     estimate: float = math.nan
     se: float = math.nan
     se_corrected: float = math.nan

@@ -43,6 +43,7 @@ class Method(NamedTuple):
 
     likelihoods: Sequence[str]
     corrected: bool
+    fisher_z: bool
     has_p: bool
     models: Sequence[Model]
     against: Prior | None
@@ -59,6 +60,7 @@ def methods_paragraph(method: Method, markup: Markup) -> str:
         f"Bayes factors (*B*) for H1 over H0 were computed with bayesnull {version('bayesnull')}, "
         f"using {likelihoods}.",
         _CORRECTION * method.corrected,
+        "Correlations were tested, and H1 stated, as Fisher's *z*." * method.fisher_z,
     ]
     threshold = rounding.constant(method.threshold)
     sizes = {size_name(model.prior) for model in method.models}

@@ -24,6 +24,20 @@ def constant(value: float) -> str:
     return typed if math.isclose(float(typed), value, rel_tol=1e-15) else f"{value:.6g}"
 
 
+def told_apart(se: float, corrected: float) -> tuple[str, str]:
+    """Write an SE and its correction, with a further digit if they would look the same."""
+    texts = measurement(se, se), measurement(corrected, se)
+    if texts[0] != texts[1]:
+        return texts
+    # The correction is over 2%, so three digits always show it.
+    return f"{se:#.3g}", f"{corrected:#.3g}"
+
+
+def correlation(r: float) -> str:
+    """Write r without its leading zero."""
+    return f"{r:z.{2 if abs(r) < 0.99 else 4}f}".replace("0.", ".")
+
+
 def statistic(value: float) -> str:
     """Write t."""
     return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.2e}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
 from bayesnull.present.markup import Markup
 
 _COMBINED = {"independent": "each with its own effect", "common": "sharing one effect"}
@@ -74,13 +74,24 @@ def data_clauses(finding: Finding, markup: Markup, symbol: str) -> list[str]:
             measured(value, finding, markup) for value in (finding.estimate, finding.se)
         )
         if finding.was_corrected:
-            se += f" (corrected to {measured(finding.se_corrected, finding, markup)})"
-        clauses += [f"{markup.italic(symbol)} = {estimate}{null}", f"{markup.italic('SE')} = {se}"]
+            se = "{} (corrected to {})".format(
+                *map(markup.number, rounding.told_apart(finding.se, finding.se_corrected))
+            )
+        if finding.scale == FISHER_Z:
+            r = markup.number(rounding.correlation(math.tanh(finding.estimate)))
+            clauses.append(f"{markup.italic('r')} = {r}")
+        name = estimate_name(finding.scale, symbol, markup)
+        clauses += [f"{name} = {estimate}{null}", f"{markup.italic('SE')} = {se}"]
     if math.isfinite(finding.t + finding.df):
         t, p = rounding.statistic(finding.t), rounding.p_value(finding.t, finding.df)
         clauses.append(f"{markup.italic('t')}({rounding.degrees(finding.df)}) = {markup.number(t)}")
         clauses.append(f"{markup.italic('p')} {markup.number(f'= {p}' if p[0] == '.' else p)}")
     return clauses
+
+
+def estimate_name(scale: str | None, symbol: str, markup: Markup) -> str:
+    """Name an estimate by its scale, if it has a special one."""
+    return markup.italic(symbol) if scale is None else markup.prose(SCALES[scale])
 
 
 def counted(count: float, noun: str, plural: str = "s") -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bayesnull.present import rounding
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Markup
-from bayesnull.present.sentences import check_symbol, measured, region
+from bayesnull.present.sentences import check_symbol, estimate_name, measured, region
 
 _COLUMNS = (
     *("Term", "Successes", "Trials", "M", "Null", "*SE*", "Corrected *SE*", "*t*", "*df*", "*p*"),
@@ -23,7 +23,9 @@ def results_table(
     rows = [_cells(finding, markup) for finding in findings]
     filled = {name for cells in rows for name in cells} or {"*B*"}
     columns = [name for name in _COLUMNS if name in filled]
-    given = {"M": markup.italic(symbol), "Term": markup.escape(heading or "Term")}
+    scales = {finding.scale for finding in findings}
+    estimate = estimate_name(scales.pop() if len(scales) == 1 else None, symbol, markup)
+    given = {"M": estimate, "Term": markup.escape(heading or "Term")}
     header = [given.get(name) or markup.prose(name) for name in columns]
     body = [[cells.get(name, "") for name in columns] for cells in rows]
     return markup.table(header, body, [name not in _LEFT_ALIGNED for name in columns])

@@ -51,6 +51,8 @@ class Analysis:
     log_bf: Floats
     threshold: float
     terms: pd.Index | None = None
+    scales: Any = None
+    """The scale of the estimates, where it is not that of the data: a constant or one per row."""
     combined: tuple[str, int] | None = None
     """The kind of effect and the number of rows, if this one row stands for several."""
 

@@ -39,6 +39,6 @@ def name_columns(names: pd.Index) -> dict[Any, Any]:
 
 def observed_columns(analysis: Analysis, rows: Any) -> dict[str, Any]:
     """Give the numbers that went in."""
-    observed = analysis.observed.take(rows)._asdict()
-    names = ("successes", "trials", "estimate", "se", "t", "df", "null", "n_eff")
+    observed = analysis.observed.take(rows)._asdict() | {"scale": pick(analysis.scales, rows)}
+    names = ("successes", "trials", "estimate", "se", "t", "df", "null", "n_eff", "scale")
     return {name: observed[name] for name in names if observed[name] is not None}

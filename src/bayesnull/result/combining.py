@@ -11,7 +11,7 @@ from bayesnull.engine.marginal import normalised
 from bayesnull.engine.pooled import pool
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats
-from bayesnull.present.finding import SEVERAL
+from bayesnull.present.finding import FROM_NULL, SEVERAL
 from bayesnull.priors import Form
 from bayesnull.priors.form import pick
 from bayesnull.result.analysis import Analysis, Assignment, Description, log_bayes_factors
@@ -39,7 +39,10 @@ def common(analysis: Analysis, rows: Any) -> Analysis:
     log_bf = log_bayes_factors(curves, 1)
     against = analysis.against and analysis.against.mapped(lambda values: pick(values, rows[0]))
     changes = {"observed": observed, "curves": curves, "log_bf": log_bf, "against": against}
-    return _one_row(analysis, rows, "common", **changes)
+    combined = _one_row(analysis, rows, "common", **changes)
+    if observed.estimate is not None and np.ptp(pick(analysis.observed.null, rows)) > 0:
+        combined.scales = FROM_NULL
+    return combined
 
 
 def prior_curves(analysis: Analysis, rows: Any) -> PriorCurves:
@@ -86,6 +89,7 @@ def constant(values: Any, otherwise: Any) -> Any:
 def _one_row(analysis: Analysis, rows: Any, effect: str, **changes: Any) -> Analysis:
     notation, size, standardized, against = (pick(field, rows) for field in analysis.description)
     combined = replace(analysis, terms=None, combined=(effect, len(rows)), **changes)
+    combined.scales = constant(pick(analysis.scales, rows), None)
     notation = str(constant(notation, SEVERAL))
     if notation != SEVERAL:
         combined.assignments = [Assignment(analysis.prior_of(rows[0]))]

@@ -37,7 +37,9 @@ def from_estimate(
 ) -> BayesFactor:
     """Weigh an estimate with its SE or t."""
     check_choice(likelihood, "likelihood", LIKELIHOODS)
-    if (se is None) == (t is None):
+    if se is None and t is None:
+        raise BayesNullError("Give either se or t with the estimate. For raw scores, use bn.ttest.")
+    if se is not None and t is not None:
         raise BayesNullError("Give either se or t, but not both: t only serves to find the SE.")
     inputs = {"estimate": estimate, "df": df, "null": null}
     inputs.update({"se": se} if t is None else {"t": t})

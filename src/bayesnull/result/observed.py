@@ -89,7 +89,7 @@ class Observed(NamedTuple):
             refuse(
                 (lowest < -1e-12) | (highest > 1 + 1e-12),
                 np.where(lowest < -1e-12, lowest, highest),
-                "Every proportion that the prior allows must be in [0, 1]",
+                "The most extreme proportion that the prior allows must be in [0, 1]",
                 "The prior describes the proportion minus null, so Uniform(0, 0.5) is 'above "
                 "chance' when null is 0.5. Cut it with .truncate(lower=-null, upper=1 - null), "
                 "or use Beta.",

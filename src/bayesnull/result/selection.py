@@ -68,7 +68,10 @@ class Selection:
         """Give the rows that have a prior, which an intercept may not."""
         notation = self.analysis.description.notation
         if isinstance(notation, np.ndarray):
-            return self.rows[pd.notna(notation[self.span])]
+            rows = self.rows[pd.notna(notation[self.span])]
+            if self.row is not None and not len(rows):
+                raise BayesNullError("This term has no prior. Give it one, as in {term: prior}.")
+            return rows
         return self.rows
 
     def pick(self, label: Any) -> "Selection":
@@ -85,6 +88,10 @@ class Selection:
                     )
                 return replace(self, row=int(found[0]))
         known = self.labels[self.span]
+        if isinstance(label, str):
+            alike = [name for name in known if str(name).strip().lower() == label.strip().lower()]
+            if len(set(alike)) == 1:
+                return self.pick(alike[0])
         raise BayesNullError(f"No row is called {label!r}. {suggestion(label, known)}")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, check_limit
-from bayesnull.present.finding import SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, SEVERAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model
 from bayesnull.present.models import size_name
 from bayesnull.priors import Prior
@@ -68,6 +68,7 @@ def method(selection: Selection, combined: tuple[str, int] | None) -> Method:
         likelihoods=list(kinds),
         corrected=observed.se is not None
         and bool(np.any(analysis.se_corrected(rows) > observed.se)),
+        fisher_z=bool(np.any(pick(analysis.scales, rows) == FISHER_Z)),
         has_p=not combined and observed.df is not None and bool(np.isfinite(observed.df).any()),
         models=models,
         against=analysis.against and _for_rows(analysis.against, rows),

@@ -55,7 +55,8 @@ def sample_size(
     groups : {1, 2}
         One sample or paired scores, or two equal groups.
     likelihood, against, threshold
-        As in `bayes_factor`.
+        As in `bayes_factor`. The true effect if H0 holds is 0, unless `against` lies elsewhere:
+        it is then chosen as `effect` is.
 
     Returns
     -------
@@ -81,7 +82,7 @@ def sample_size(
 
         return _smallest(enough, study.groups)
 
-    return SampleSize(needed(study.effect, level), needed(0.0, -level))
+    return SampleSize(needed(study.effect, level), needed(study.h0_effect, -level))
 
 
 def outcome_probabilities(
@@ -129,7 +130,7 @@ def outcome_probabilities(
     for block in blocks(len(sizes), 1, "Sample sizes"):
         chances[:, block.start] = [
             [chance_beyond(study, truth, sizes[block.start], goal) for goal in (level, -level)]
-            for truth in (study.effect, 0.0)
+            for truth in (study.effect, study.h0_effect)
         ]
     h1, h0 = chances.reshape(-1, 2).T
     index = pd.MultiIndex.from_product([["H1", "H0"], sizes], names=["truth", "n"])

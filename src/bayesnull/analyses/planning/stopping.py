@@ -84,7 +84,7 @@ def simulate_stopping(
     h0_threshold : float, optional
         Stop for H0 when B is below this. By default, 1 / `threshold`.
     studies : int
-        How many to simulate with the true effect, and how many again with none.
+        How many to simulate with the true effect, and how many again under H0.
     seed : int
         The same seed gives the same studies.
 
@@ -115,10 +115,15 @@ def simulate_stopping(
     tests = {
         -(-size // study.groups) for size in range(min_n, max_n, whole_number(step, "step", 1))
     }
-    effects = np.repeat([study.effect, 0.0], studies)
+    effects = np.repeat([study.effect, study.h0_effect], studies)
     bounds = math.log(lower), math.log(upper)
     final_n, log_bf = _run(
-        study, effects, tests | {last}, last, bounds, np.random.default_rng(seed)
+        study,
+        effects,
+        tests | {last},
+        last,
+        bounds,
+        np.random.default_rng(whole_number(seed, "seed", 0)),
     )
     columns = {
         "truth": np.repeat(["H1", "H0"], studies),

@@ -22,6 +22,7 @@ class Study:
     """The SD of one participant's score, in the prior's units."""
     groups: int
     effect: float
+    h0_effect: float
     prior: Prior
     against: Prior | None
     likelihood: str
@@ -68,7 +69,7 @@ def plan(
         check_quantity("se", se)
         sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
     effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
-    return Study(sd, int(groups), effect, prior, against, likelihood)
+    return Study(sd, int(groups), effect, _effect_under_h0(against), prior, against, likelihood)
 
 
 def fixed_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
@@ -94,6 +95,16 @@ def whole_number(value: Any, name: str, least: int) -> int:
     bad = number < least or number != round(number)
     refuse(bad, number, f"{name} must be a whole number, {least} or more", "Give a count.")
     return int(number)
+
+
+def _effect_under_h0(against: Prior | None) -> float:
+    """Take 0 for the point null or a region around it, and else what the rival theory expects."""
+    if against is None:
+        return 0.0
+    form = against.form()
+    centre, spread = form.bulk()
+    surrounds_null = form.lower < 0 < form.upper and (spread == np.inf or centre == 0)
+    return 0.0 if surrounds_null else _expected_effect(against)
 
 
 def _expected_effect(prior: Prior) -> float:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from bayesnull.errors.checks import Floats, check_limit
 from bayesnull.present import rounding
-from bayesnull.present.finding import Finding
+from bayesnull.present.finding import SCALES, Finding
 from bayesnull.present.plots import look
 from bayesnull.priors import Form
 
@@ -33,6 +33,12 @@ def covering_grid(
     return np.unique([*whole, *inside.flat, *around.flat, *edges.flat])
 
 
+def window(core: Any) -> tuple[float, float]:
+    """Give limits at which to cut a wide prior, so that the `core` points stay legible."""
+    reach = _REACH * np.ptp(core)
+    return np.min(core) - reach, np.max(core) + reach
+
+
 def plot_prior_and_likelihood(
     finding: Finding,
     priors: Mapping[str, Form],
@@ -44,8 +50,8 @@ def plot_prior_and_likelihood(
     """Draw each curve against the effect, scaled to a peak of 1."""
     ranges = [(0.0, 0.0), *((peak - 4 * width, peak + 4 * width) for peak, width in peaks)]
     core = np.append(np.array(ranges), [_centre(form) for form in priors.values()])
-    window = core.min() - _REACH * np.ptp(core), core.max() + _REACH * np.ptp(core)
-    limits = max(limits[0], window[0]), min(limits[1], window[1])
+    left, right = window(core)
+    limits = max(limits[0], left), min(limits[1], right)
     effects = covering_grid(ranges + [form.extent(3.5) for form in priors.values()], limits)
     standardized = finding.likelihood == "noncentral"
     null = 0.0 if standardized or np.isnan(finding.null) else finding.null
@@ -64,7 +70,8 @@ def plot_prior_and_likelihood(
             handles += ax.plot(null + effects[drawn], heights, **style)
     handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2))
     quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
-    ax.set_xlabel("Cohen's d" if standardized else quantity if null else "Effect")
+    quantity = SCALES.get(finding.scale or "", quantity if null else "Effect").replace("*", "")
+    ax.set_xlabel("Cohen's d" if standardized else quantity)
     ax.set(ylabel="Plausibility, relative to peak", ylim=(0, 1.06), xmargin=0)
     look.add_title(ax, finding)
     marked = f"Null ({rounding.constant(null)})"
