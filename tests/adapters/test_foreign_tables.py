@@ -165,11 +165,12 @@ class TestStatistic:
     def test_another_null_may_be_tested(self):
         assert bn.tidy(r_table("broom_lm"), null=1)["df"].tolist() == [29, 29, 29]
 
-    def test_equivalence_statistic_is_refused_until_the_se_is_named(self):
+    def test_equivalence_statistic_is_refused_until_the_se_is_given(self):
         table = r_table("emmeans_equivalence")
         with pytest.raises(bn.BayesNullError, match="se="):
             bn.tidy(table)
-        pd.testing.assert_frame_equal(bn.tidy(table, se="SE"), bn.tidy(r_table("emmeans_pairs")))
+        vouched = bn.tidy(table, se=table["SE"])
+        pd.testing.assert_frame_equal(vouched, bn.tidy(r_table("emmeans_pairs")))
 
     @pytest.mark.parametrize("overrides", [{}, {"null": 1}, {"se": "std.error"}])
     def test_exponentiated_broom(self, overrides):

@@ -18,6 +18,7 @@ from bayesnull.analyses.table_priors import (
     needs_units,
 )
 from bayesnull.effects import Effects
+from bayesnull.effects.columns import with_columns
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import check_choice, listing
 from bayesnull.present.finding import SCALES
@@ -104,6 +105,8 @@ def attach(
 def _with_results(
     source: Any, whole: Census | None, test: "_Test", robustness: bool, suffix: str
 ) -> pd.DataFrame:
+    if not isinstance(suffix, str):
+        raise BayesNullError(f"suffix must be text, such as '_2', not {suffix!r}.")
     effects, analysis = test.run(source, whole)
     table = effects.table
     names = [name + suffix for name in _RESULTS[: None if robustness else -2]]
@@ -118,7 +121,7 @@ def _with_results(
     # pandas copies an array that it is given, but not a Series.
     for name, values in zip(names, results.values(), strict=True):
         columns[name] = pd.Series(values, index=table.index, copy=False)
-    return table.assign(**columns)
+    return with_columns(table, columns)
 
 
 def from_table(
@@ -135,8 +138,13 @@ def from_table(
     likelihood: LikelihoodName = "corrected",
     against: Prior | None = None,
     threshold: float = 3,
+    robustness: bool = True,
+    suffix: str = "",
 ) -> BayesFactor:
-    """Give the `BayesFactor` whose columns `attach` would add."""
+    """Give the `BayesFactor` whose columns `attach` would add, from the same arguments.
+
+    `robustness` and `suffix` only shape those columns, so they change nothing here.
+    """
     overrides = dict(zip(_ROLES, (term, estimate, se, t, df, null, n_eff), strict=True))
     effects, analysis = _Test(prior, overrides, likelihood, against, threshold).run(
         source, keep=True

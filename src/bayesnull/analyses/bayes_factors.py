@@ -46,6 +46,8 @@ def bayes_factor(
     likelihood: LikelihoodName = "corrected",
     against: Prior | None = None,
     threshold: float = 3,
+    robustness: bool = True,
+    suffix: str = "",
 ) -> BayesFactor: ...
 
 

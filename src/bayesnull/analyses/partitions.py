@@ -43,7 +43,7 @@ def attach_lazily(
     empty = make_meta(source)
     meta, census = attach(empty, None), None
     # Whether a term exists, or an intercept stands alone, is a fact about the whole table.
-    if isinstance(prior, Mapping) or read_effects(empty, **reading).term.dtype.kind == "O":
+    if isinstance(prior, Mapping) or read_effects(empty, **reading).term.dtype.kind in "OU":
         names = list(prior) if isinstance(prior, Mapping) else []
         count = partial(_count, names=names, reading=reading)
         counts = source.map_partitions(count, meta=(None, object), clear_divisions=True)

@@ -211,7 +211,8 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
             tested,
             np.nan,
             "A standardized prior needs n_eff",
-            "Pass n_eff=: n for one sample or n pairs, or n1 * n2 / (n1 + n2) for two groups. "
-            "A slope has none, so give it a prior in its own units.",
+            "Pass n_eff= to attach or bayes_factor: n for one sample or n pairs, or "
+            "n1 * n2 / (n1 + n2) for two groups. A slope or a general contrast has none, so give "
+            "it a prior in its own units.",
             effects.table.index[at],
         )

@@ -141,7 +141,7 @@ def _merge_spellings(raw: Labels, case_matters: bool) -> tuple[Labels, pd.Index]
     rows = np.bincount(raw.codes + 1, minlength=len(text) + 1)[1:]
     forms = pd.DataFrame({"level": merged, "text": text, "rows": rows})[merged >= 0]
     forms = forms.groupby(["level", "text"], as_index=False, sort=False).sum()
-    _refuse_lookalikes(raw.name, forms[forms.duplicated("level", keep=False)])
+    _refuse_lookalikes(raw.name, forms)
     usual = forms.sort_values(["level", "rows", "text"], ascending=[True, False, True])
     levels = pd.Index(usual.drop_duplicates("level")["text"].tolist())
     if isinstance(raw.levels.dtype, pd.CategoricalDtype):
@@ -156,7 +156,11 @@ def _is_ordinary_word(text: str) -> bool:
 
 def _refuse_lookalikes(name: Hashable, forms: pd.DataFrame) -> None:
     """Let "Control" and "control" merge, but not codes such as "Aa" and "aa", or "01" and "1"."""
-    doubtful = forms["level"][~forms["text"].map(_is_ordinary_word).astype(bool)]
+    shared = forms.duplicated("level", keep=False)
+    # Slips of typing do not make a balanced design out of an unbalanced one.
+    is_designed = forms["rows"].nunique() == 1 and forms["rows"].min() > 1 and not shared.all()
+    forms = forms[shared]
+    doubtful = forms["level"][is_designed | ~forms["text"].map(_is_ordinary_word).astype(bool)]
     if len(doubtful):
         alike = sorted(forms["text"][forms["level"] == doubtful.iloc[0]])
         raise BayesNullError(

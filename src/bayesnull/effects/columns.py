@@ -1,6 +1,7 @@
 """Find the columns that users name."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -11,6 +12,14 @@ from bayesnull.errors.checks import listing, suggestion
 def plain(label: object) -> str:
     """Drop the letter case and stray spaces of a label."""
     return " ".join(str(label).split()).casefold()
+
+
+def with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Give a new frame with more columns. Under a stacked header, their lower cells are empty."""
+    extended, padding = frame.assign(), ("",) * (frame.columns.nlevels - 1)
+    for name, values in columns.items():
+        extended[(name, *padding) if padding else name] = values
+    return extended
 
 
 def find_column(frame: pd.DataFrame, name: Hashable, argument: str) -> pd.Series:

@@ -38,8 +38,12 @@ def is_intercept(term: pd.Index) -> NDArray[np.bool_]:
     [True, True, False, True]
     """
     if isinstance(term, pd.MultiIndex):
-        levels = map(_spread, map(is_intercept, term.levels), term.codes)
-        return np.asarray(np.any(list(levels), axis=0))
+        marks = list(map(is_intercept, term.levels))
+        for at, level in enumerate(term.levels[:-1]):
+            if level.name != "term":
+                # In an outer level, "constant" is more likely to be a condition.
+                marks[at] = marks[at] & (level.astype(str).str.lower() != "constant")
+        return np.asarray(np.any(list(map(_spread, marks, term.codes)), axis=0))
     if isinstance(term, pd.CategoricalIndex):
         return _spread(is_intercept(term.categories), term.codes)
     if term.dtype.kind not in "OU" or (len(term) > _FEW and not _mentions_intercept(term)):

@@ -55,11 +55,11 @@ def fill_mediation(draft: Draft) -> None:
     draft.take("estimate", "coef")
     for role in ("se", "df"):
         draft.take(role)
-    paths = draft.sheet.text("path")
-    indirect = paths.str.startswith("Indirect").to_numpy(dtype=bool)
+    paths = draft.sheet.text("path").str.casefold()
+    indirect = paths.str.startswith("indirect").to_numpy(dtype=bool)
     if draft.df is None and len(paths):
         draft.df = np.where(indirect, np.nan, _path_df(draft, ~indirect))
-    notes = pd.Series("", index=paths.index).mask(paths.str.startswith("Y ~ "), _NOT_B_PATH)
+    notes = pd.Series("", index=paths.index).mask(paths.str.startswith("y ~ "), _NOT_B_PATH)
     draft.annotations["note"] = notes.mask(indirect & ("df" not in draft.given), _NO_TEST).array
 
 

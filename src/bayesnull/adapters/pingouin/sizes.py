@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import nctdtr, stdtrit
 
-from bayesnull.adapters.tables.rounding import Marks
+from bayesnull.adapters.tables.rounding import Marks, is_unrounded
 from bayesnull.errors.checks import Floats
 
 _EXACT = 1e-9
@@ -35,6 +35,8 @@ def paired_n(d: Floats, df: Floats, power: Floats, sides: Floats) -> Floats:
 
     # Near a power of 1 every design looks alike, so equal groups must be ruled out.
     is_paired = (df == np.rint(df)) & has_power_of(df + 1) & ~has_power_of((df + 2) / 4)
+    # In a rounded table, a power of 1 proves nothing.
+    is_paired &= is_unrounded(d) | (power < 1 - 1e-7)
     return np.where(is_paired, df + 1, np.nan)
 
 

@@ -59,11 +59,12 @@ def _effective_n(draft: Draft, interval: Interval) -> Floats:
     d, power = draft.sheet.clues("cohen_d"), draft.sheet.clues("power")
     if d is None:
         return None
-    n_eff = np.fmax(one_sample_n(t, d, df), two_group_n(t, d, df))
+    n_eff = one_sample_n(t, d, df)
     rest = np.isnan(n_eff)
     if power is not None and rest.any():
         n_eff[rest] = paired_n(d[rest], df[rest], power[rest], _sides(interval)[rest])
-    return n_eff
+    # Last, because a few whole-number pairs can fit two groups by chance.
+    return np.where(np.isnan(n_eff), two_group_n(t, d, df), n_eff)
 
 
 def _may_be_one_sample(draft: Draft) -> Marks:

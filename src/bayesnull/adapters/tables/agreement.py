@@ -80,14 +80,15 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
         refuse_exponentiated(draft)
     elif _is_statsmodels_contrast(draft, statistic):
         draft.offer(null=hidden_null(estimate, se, statistic.values))
-    elif "t" in draft.given or not ("se" in draft.given or draft.sheet.is_result):
+    elif "t" in draft.given or not (draft.has_new_se or draft.sheet.is_result):
         refuse(
             bad,
             statistic.values,
             "The test statistic must equal (estimate − null) / SE up to rounding",
             f"They give {draft.rows(draft.effect / se)[bad][0]:.4g} in the first such row. If the "
             "test was against another value, pass it as null=. If a column was misread, or the "
-            "statistic tests something else, name the right ones with estimate= and se=.",
+            "statistic tests something else, name the right ones with estimate= and se=. For an "
+            "SE that the test did not use, pass its values, as in se=table['SE'].",
             draft.index,
         )
     return statistic
@@ -99,7 +100,7 @@ def without_rank_tests(statistic: Statistic, df: Floats) -> Statistic:
 
 
 def _warn_if_coarse(draft: Draft, statistic: Statistic) -> None:
-    if statistic.kind == "wald" or "se" in draft.given or draft.sheet.is_result:
+    if statistic.kind == "wald" or draft.has_new_se or draft.sheet.is_result:
         return
     rebuilt, shown = np.abs(draft.rows(draft.effect / draft.se)), np.abs(statistic.values)
     coarse = np.abs(rebuilt - shown) > _COARSE * np.maximum(shown, 2)
@@ -113,24 +114,30 @@ def _warn_if_coarse(draft: Draft, statistic: Statistic) -> None:
 
 
 def has_log_interval(sheet: Sheet, estimate: Floats, log_se: Floats) -> bool:
-    """Tell whether the interval is the exponential of log(estimate) ± 1.96 × `log_se`."""
-    if not sheet.has("lower", "upper") or np.any(estimate <= 0):
+    """Tell whether the interval is the exponential of log(estimate) ± a few `log_se`."""
+    if not sheet.has("lower", "upper") or not _could_be_ratios(estimate):
         return False
     lower, upper, estimate, log_se = (
         values[:_PROBE] for values in (sheet.clues("lower"), sheet.clues("upper"), estimate, log_se)
     )
     slack = rounding_error(lower) + rounding_error(upper) + 2 * rounding_error(estimate)
     with np.errstate(all="ignore"):
-        lopsided = lower + upper - 2 * estimate > slack
-        # Profile-likelihood intervals are only roughly ± 1.96 SE.
-        misfit = np.abs(np.log(upper / lower) / (2 * 1.96 * log_se) - 1) > 0.2
-    return bool(lopsided.any() and not np.any((lower <= 0) | misfit))
+        lopsided = (lower > 0) & (lower + upper - 2 * estimate > slack)
+        reach = np.log(upper / np.where(lower > 0, lower, np.nan)) / (2 * log_se)
+    # From a 90% to a 99% interval, with room for profile-likelihood ones.
+    misfit = (reach < 1.5) | (reach > 2.9)
+    return bool(lopsided.any() and not np.any((lower < 0) | misfit))
+
+
+def _could_be_ratios(estimate: Floats) -> bool:
+    """Allow zeros among them, since a small ratio is often printed as 0.00."""
+    return bool(np.any(estimate > 0) and not np.any(estimate < 0))
 
 
 def check_scale_without_statistic(draft: Draft) -> None:
     """Refuse a ratio with a log-scale SE when only its interval or p-value gives it away."""
     sheet, rows = draft.sheet, slice(_PROBE)
-    if not (sheet.has("p") or sheet.has("lower", "upper")) or np.any(draft.estimate <= 0):
+    if not (sheet.has("p") or sheet.has("lower", "upper")) or not _could_be_ratios(draft.estimate):
         return
     estimate, se = draft.rows(draft.estimate)[rows], draft.rows(draft.se)[rows]
     if has_log_interval(sheet, estimate, se):
@@ -159,8 +166,9 @@ def _log_ratio(estimate: Floats, se: Floats) -> Span:
 
 
 def _is_exponentiated(statistic: Statistic, estimate: Floats, se: Floats) -> bool:
-    if np.any(estimate <= 0):
+    if not _could_be_ratios(estimate):
         return False
+    estimate = np.where(estimate > 0, estimate, np.nan)
     shown, logged = statistic.span(), _log_ratio(estimate, se)
     logged = logged.size() if statistic.kind == "wald" else logged
     by_delta_method = logged.over(Span(*(1 / np.array(printed(estimate))[::-1])))
@@ -178,4 +186,4 @@ def _is_statsmodels_contrast(draft: Draft, statistic: Statistic) -> bool:
     if not draft.sheet.has("coef", "std err", "Conf. Int. Low") or "estimate" in draft.given:
         return False
     is_exact = is_unrounded(statistic.values).any() and is_unrounded(draft.se).any()
-    return bool(is_exact) and "se" not in draft.given
+    return bool(is_exact) and not draft.has_new_se

@@ -78,7 +78,7 @@ def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
         is_model_df = (
             is_z and sheet.has("df") and "resid" in key(sheet.headings[sheet.positions("df")[0]])
         )
-        if is_one or is_model_df or (sheet.has("wald") and not sheet.is_result):
+        if is_one or is_model_df:
             draft.df = np.inf
     elif is_one and _counts_parameters(draft, statistic):
         draft.df = None

@@ -6,6 +6,7 @@ import pandas as pd
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.terms import find_terms
 from bayesnull.effects import COLUMNS, Effects
+from bayesnull.effects.columns import with_columns
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, listing, se_from_t
 
@@ -48,7 +49,7 @@ def derive_units(draft: Draft, tested: Floats = None) -> None:
 
 def _refuse_corrected_se(draft: Draft) -> None:
     if (
-        draft.se_column.startswith("se_corrected")
+        draft.se_column.strip().casefold().startswith("se_corrected")
         and draft.df is not None
         and np.any(draft.df < 30)
     ):
@@ -74,7 +75,7 @@ def _annotated(draft: Draft) -> pd.DataFrame:
     if not sheet.has("null") and (per_row or np.any(np.abs(draft.null) > 0)):
         added["null"] = draft.null
     added = {name: values for name, values in added.items() if name not in sheet.headings}
-    return sheet.frame.assign(**added) if added else sheet.frame
+    return with_columns(sheet.frame, added) if added else sheet.frame
 
 
 def _missing_columns(draft: Draft) -> str:

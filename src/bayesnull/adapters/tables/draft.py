@@ -46,6 +46,8 @@ class Draft:
         for role in ("estimate", "se", "df", "null", "n_eff"):
             if role in sheet.headings:
                 draft.take(role)
+            elif role in draft.index.names and role not in overrides and not sheet.has(role):
+                draft._set(role, draft.index.get_level_values(role), f"Index level {role!r}")
         if sheet.is_result and any(map(sheet.has, ("t", "z", "statistic"))):
             draft._forget_blank_units()
         return draft
@@ -54,6 +56,12 @@ class Draft:
     def index(self) -> pd.Index:
         """The row labels, for messages."""
         return self.sheet.frame.index
+
+    @property
+    def has_new_se(self) -> bool:
+        """Whether the caller gave an SE other than the table's own, which need not fit its t."""
+        own = {str(self.sheet.labels[at]) for at in self.sheet.positions("se")}
+        return "se" in self.given and not (self.se_column and own <= {self.se_column})
 
     @property
     def effect(self) -> Floats:
@@ -91,7 +99,7 @@ class Draft:
         setattr(self, role, numbers)
 
     def _override(self, role: str, value: Any) -> None:
-        if self._names_a_column(value):
+        if self._names_a_column(value, role):
             column = find_column(self.sheet.frame, value, role)
             self._set(role, column, described(column))
             if role == "se":
@@ -100,7 +108,7 @@ class Draft:
             self._set(role, self._aligned(value, role), role)
 
     def _given_terms(self, value: Any) -> pd.Index:
-        if self._names_a_column(value):
+        if self._names_a_column(value, "term"):
             if len(self.index) == 1 and isinstance(value, str) and not self._has_label(value):
                 return pd.Index([value])
             return as_index(find_column(self.sheet.frame, value, "term"))
@@ -112,16 +120,23 @@ class Draft:
     def _has_label(self, name: str) -> bool:
         return self.sheet.has(name) or name in self.index.names
 
-    def _names_a_column(self, value: Any) -> bool:
+    def _names_a_column(self, value: Any, role: str) -> bool:
         if isinstance(value, tuple):
             return value in self.sheet.labels
+        if type(value) is int and value in self.sheet.labels and (role, value) != ("null", 0):
+            if role in ("df", "null", "n_eff"):
+                raise BayesNullError(
+                    f"{role}={value} could be a number or the column {value}. "
+                    f"Write {role}={value}.0 or {role}=table[{value}]."
+                )
+            return True
         return isinstance(value, str)
 
     def _aligned(self, value: Any, role: str) -> Any:
         if not isinstance(value, pd.Series):
             return value
         # Rows that are only numbered can be matched by name, as with se=fit.HC3_se.
-        by_name = value.index.dtype.kind == "O" and self.index.dtype.kind in "iu"
+        by_name = value.index.dtype.kind in "OU" and self.index.dtype.kind in "iu"
         if not by_name:
             return aligned(value, self.index, role)
         return aligned(value, find_terms(self.sheet) if self.term is None else self.term, role)

@@ -27,7 +27,7 @@ def fill_tidied_test(draft: Draft) -> None:
     def says(words: str) -> np.ndarray:
         return method.str.contains(words).to_numpy(dtype=bool)
 
-    is_pearson = says("pearson's product-moment")
+    is_pearson = says("pearson's product-moment") & sheet.has("estimate", "parameter")
     if is_pearson.any() and (is_pearson | blank).all() and not draft.given & {"estimate", "se"}:
         _fill_pearson(draft)
         return
@@ -47,8 +47,9 @@ def fill_tidied_test(draft: Draft) -> None:
 
 def _fill_pearson(draft: Draft) -> None:
     # `estimate` is r and cannot be overwritten, so z is given a column beside it.
-    r, draft.estimate = draft.estimate, None
-    fill_fisher_z(draft, r, draft.sheet.numbers("parameter") + 2)
+    sheet, draft.estimate = draft.sheet, None
+    r = sheet.numbers_at(sheet.positions("estimate")[0])
+    fill_fisher_z(draft, r, sheet.numbers("parameter") + 2)
     draft.annotations["fisher_z"] = draft.estimate
 
 

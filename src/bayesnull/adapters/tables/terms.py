@@ -6,23 +6,25 @@ import pandas as pd
 
 from bayesnull.adapters.tables.sheet import Sheet, as_text
 from bayesnull.effects import flat_terms
+from bayesnull.effects.columns import plain
 
 
 def find_terms(sheet: Sheet) -> pd.Index:
     """Give a table's column of names, or else its own index."""
     index = sheet.frame.index
     named = sheet.column("term")
-    if named is not None and named.name == "term":
+    if named is not None and plain(named.name) == "term":
         terms = as_index(named)
         # marginaleffects repeats a factor's name for each of its contrasts.
         if sheet.has("contrast") and terms.has_duplicates:
             return prefixed(as_text(named), sheet.text("contrast")).where(terms.notna())
-        return terms
+        if named.name == "term":
+            return terms
     if named is None and index.dtype.kind in "iu":
         named = _row_headings(sheet)
     if named is None:
         return index
-    return as_index(as_text(named).where(named.notna()) if named.dtype.kind == "O" else named)
+    return as_index(as_text(named).where(named.notna()) if named.dtype.kind in "OU" else named)
 
 
 def prefixed(prefix: pd.Series, names: pd.Series) -> pd.Index:
@@ -53,7 +55,7 @@ def _row_headings(sheet: Sheet) -> pd.Series | None:
     results = sheet.positions("estimate") + sheet.positions("t") + sheet.positions("statistic")
     for position in reversed(range(min(results, default=0))):
         column = sheet.at(position)
-        if column.dtype.kind == "O":
+        if column.dtype.kind in "OU":
             sample = as_text(column.head(20))
             if pd.to_numeric(sample[sample != ""], errors="coerce").isna().any():
                 return column
