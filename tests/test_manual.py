@@ -44,4 +44,4 @@ def test_links_lead_to_files(page):
 def test_quickstart_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "docs" / "examples" / "quickstart.py"), run_name="__main__")
-    assert "B_H(0, 0.9) = 8.22" in capsys.readouterr().out
+    assert "t(87) = -1.47, p = .146, B_N(0, 1) = 0.90" in capsys.readouterr().out

@@ -1,4 +1,7 @@
-"""Bayes factors on real data sets that ship with statsmodels and pingouin."""
+"""Bayes factors on real data sets that ship with statsmodels and pingouin.
+
+The sizes of H1 are illustrations.
+"""
 
 import pingouin as pg
 import statsmodels.api as sm
@@ -13,17 +16,19 @@ table = bn.attach(fit, {"AIRFLOW": bn.HalfNormal(1), "ACIDCONC": bn.HalfNormal(1
 columns = ["term", "estimate", "se", "df", "prior", "bf10", "evidence", "rr_lower", "rr_upper"]
 print(table[columns].to_string(index=False, float_format="{:.3g}".format, na_rep=""))
 
-print("\nA pingouin table: test scores at three times of year")
-scores = pg.read_dataset("mixed_anova")
-pairs = pg.pairwise_tests(scores, dv="Scores", within="Time", subject="Subject", return_desc=True)
-print(pairs.bayesnull.bayes_factor(bn.Normal(0, 0.9)).table())
+print("\nA pingouin table: the wish to kill an insect, rated 0 to 10 (Ryan et al. 2013)")
+insects = pg.read_dataset("rm_anova")
+pairs = pg.pairwise_tests(
+    insects, dv="DesireToKill", within="Disgustingness", subject="Subject", return_desc=True
+)
+print(pairs.bayesnull.bayes_factor(bn.HalfNormal(1)).table())
 
-print("\nAn ANOVA contrast from the same long data, written up")
-interaction = scores.bayesnull.contrast(
-    {"Time": {"June": 1, "August": -1}, "Group": {"Meditation": 1, "Control": -1}},
-    dv="Scores",
-    within="Time",
-    between="Group",
+print("\nAn ANOVA contrast from the same data: does fear change the effect of disgust?")
+rise = {"High": 1, "Low": -1}
+interaction = insects.bayesnull.contrast(
+    {"disgust x fear": {"Disgustingness": rise, "Frighteningness": rise}},
+    dv="DesireToKill",
+    within=["Disgustingness", "Frighteningness"],
     subject="Subject",
 )
-print(interaction.bayesnull.bayes_factor(bn.HalfNormal(0.9)).report())
+print(interaction.bayesnull.bayes_factor(bn.Normal(0, 1)).report())

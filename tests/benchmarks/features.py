@@ -129,5 +129,8 @@ def main(random, wanted):
     for name, unit, sizes, make in jobs(random):
         if wanted in name:
             times = best_times(*map(make, sizes), seconds=0.5)
-            cells = (f"{n:,} {unit} | {duration(t)}" for n, t in zip(sizes, times, strict=True))
+            cells = (
+                f"{n:,} {unit[:-1] if n == 1 else unit} | {duration(t)}"
+                for n, t in zip(sizes, times, strict=True)
+            )
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
