@@ -116,6 +116,7 @@ def test_rounding_error_is_neither_an_se_nor_a_gap(data):
         ({"x": "height"}, "not a column"),
         ({"x": "grasp"}, "one role"),
         ({"x": "id", "by": "shelf"}, "cannot be compared"),
+        ({"levels": {"wide", "tight"}}, "in order"),
         ({"converge": "up"}, "converge must be"),
     ],
 )

@@ -9,7 +9,7 @@ import pandas as pd
 from bayesnull.designs.labels import Labels, Mask, read_labels
 from bayesnull.effects import find_column
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_numbers, refuse, refuse_other_frames
+from bayesnull.errors.checks import Floats, as_numbers, listing, refuse, refuse_other_frames
 
 Names: TypeAlias = Hashable | Sequence[Hashable] | None
 
@@ -69,6 +69,17 @@ def read_subjects(column: pd.Series, measured: Mask) -> Labels:
         column.index,
     )
     return subjects
+
+
+def read_compared(column: pd.Series, levels: Sequence[object] | None) -> Labels:
+    """Code a factor, refusing `levels` unless it is an ordered pair."""
+    factor = read_labels(column, as_list(levels))
+    if len(as_list(levels)) != 2 or isinstance(levels, set | frozenset):
+        raise BayesNullError(
+            f"levels=(a, b) must name two levels of {factor.name!r}, in order, to test a - b. "
+            f"Choose from {listing(factor.levels)}."
+        )
+    return factor
 
 
 def read_factors(

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.adapters.warning import warn
-from bayesnull.designs.columns import Names, as_list, find_columns, read_outcome, read_subjects
+from bayesnull.designs.columns import (
+    Names,
+    as_list,
+    find_columns,
+    read_compared,
+    read_outcome,
+    read_subjects,
+)
 from bayesnull.designs.groups import (
     Groups,
     combine,
@@ -20,7 +27,7 @@ from bayesnull.designs.groups import (
 from bayesnull.designs.labels import Codes, read_labels
 from bayesnull.designs.subjects import measured_rows
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing
+from bayesnull.errors.checks import Floats
 
 _ROUNDING = (16 * np.finfo(float).eps) ** 2
 
@@ -56,12 +63,7 @@ def compare_lines(
     )
     y, place = read_outcome(columns["dv"][0]), read_outcome(columns["x"][0])
     measured = measured_rows(y, dv) & measured_rows(place, x)
-    labels = read_labels(columns["factor"][0], as_list(levels))
-    if len(as_list(levels)) != 2:
-        raise BayesNullError(
-            f"levels=(a, b) must name two levels of {factor!r}. "
-            f"Choose from {listing(labels.levels)}."
-        )
+    labels = read_compared(columns["factor"][0], levels)
     side = labels.only(labels.locate(levels)).codes
     units = groups = split_by(columns["by"], len(data))
     if columns["subject"]:

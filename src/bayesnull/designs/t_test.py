@@ -10,17 +10,18 @@ from bayesnull.designs.columns import (
     Names,
     as_list,
     find_columns,
+    read_compared,
     read_outcome,
     read_subjects,
 )
 from bayesnull.designs.groups import Groups, split_by
-from bayesnull.designs.labels import Labels, read_labels, spelling
+from bayesnull.designs.labels import Labels, spelling
 from bayesnull.designs.scores import EqualVariance, check_equal_var, error_terms, weighted_tests
 from bayesnull.designs.subjects import SubjectMeans, measured_rows, require_subject, subject_means
 from bayesnull.designs.tables import refuse_failures, with_keys
 from bayesnull.effects import effects_table
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_number, listing
+from bayesnull.errors.checks import Floats, as_number
 
 _MEAN = np.array([[1.0]])
 _DIFFERENCE = np.array([[1.0, -1.0]])
@@ -139,10 +140,4 @@ def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> L
         if levels is not None:
             raise BayesNullError("levels= needs their column. Name it in between= or within=.")
         return None
-    factor = read_labels(columns[0], as_list(levels))
-    if len(as_list(levels)) != 2 or isinstance(levels, set | frozenset):
-        raise BayesNullError(
-            f"levels=(a, b) must name two levels of {factor.name!r}, in order, to test a - b. "
-            f"Choose from {listing(factor.levels)}."
-        )
-    return factor
+    return read_compared(columns[0], levels)
