@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.adapters.warning import warn
-from bayesnull.analyses.counts import group_index
 from bayesnull.designs.columns import Names
 from bayesnull.designs.slopes import compare_lines
 from bayesnull.errors import BayesNullError
@@ -80,7 +79,7 @@ def additivity(
         )
     high = -lines.gap / (lines.highest - lines.pivot) * (converge != "low")
     low = lines.gap / (lines.pivot - lines.lowest) * (converge != "high")
-    index = group_index(groups)
+    index = groups.index()
     if index is not None and untested.any():
         warn(
             f"There is no result for {listing(index[untested], 5)}. Additivity needs two lines "

@@ -35,7 +35,7 @@ def from_count_table(
     groups = None
     if by is not None or trials is None:
         groups = split_by(find_columns(data, by=as_list(by))["by"], len(data))
-        index = group_index(groups)
+        index = groups.index()
         counted = ~np.isnan(hits + tries) & (groups.codes >= 0)
         hits, tries = (
             np.bincount(groups.codes[counted], n[counted], len(groups)) for n in (hits, tries)
@@ -43,30 +43,19 @@ def from_count_table(
         hits = np.where(tries > 0, hits, np.nan)
 
     def per_row(value: Any, name: str = "A parameter of the prior") -> Any:
-        if not isinstance(value, str):
-            return value
-        values = column_values(data, value, name)
-        return values if groups is None else _per_group(values, groups, value, data.index)
+        if isinstance(value, str):
+            values = column_values(data, value, name)
+            value = values if groups is None else _per_group(values, groups, value, data.index)
+        return value[0] if index is None and np.shape(value) == (1,) else value
 
     return from_counts(
         hits[0] if index is None else pd.Series(hits, index=index),
         tries[0] if index is None else tries,
-        prior=prior.mapped(lambda value: _scalar_if(index is None, per_row(value))),
-        null=_scalar_if(index is None, per_row(null, "null")),
-        against=against and against.mapped(lambda value: _scalar_if(index is None, per_row(value))),
+        prior=prior.mapped(per_row),
+        null=per_row(null, "null"),
+        against=against and against.mapped(per_row),
         threshold=threshold,
     )
-
-
-def group_index(groups: Groups) -> pd.Index | None:
-    """Label groups by their keys. One group of everything has no label."""
-    if groups.keys.shape[1] > 1:
-        return pd.MultiIndex.from_frame(groups.keys)
-    return pd.Index(groups.keys.iloc[:, 0]) if groups.keys.shape[1] else None
-
-
-def _scalar_if(single: bool, values: Any) -> Any:
-    return values[0] if single and np.shape(values) == (1,) else values
 
 
 def _read_counts(data: pd.DataFrame, successes: Any, trials: Any) -> tuple[Floats, Floats]:

@@ -23,6 +23,12 @@ class Groups:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def index(self) -> pd.Index | None:
+        """Label the groups by their keys. One group of everything has no label."""
+        if self.keys.shape[1] > 1:
+            return pd.MultiIndex.from_frame(self.keys)
+        return pd.Index(self.keys.iloc[:, 0]) if self.keys.shape[1] else None
+
 
 def renumber(keys: Codes) -> tuple[Codes, Codes]:
     """Give the rank of each non-negative key among the distinct keys, and those keys in order."""

@@ -16,7 +16,7 @@ def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str,
     columns: dict[str, Any] = {}
     if analysis.observed.se is not None:
         columns["se_corrected"] = np.full(len(log_bf), analysis.se_corrected(rows))
-    columns["prior"] = _text_column(pick(analysis.description.notation, rows), log_bf)
+    columns["prior"] = _text_column(pick(analysis.description.notation, rows), len(log_bf))
     columns |= evidence_columns(log_bf, analysis.threshold)
     if robustness:
         positions = np.arange(len(analysis.log_bf))[rows]
@@ -24,9 +24,9 @@ def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str,
     return columns
 
 
-def _text_column(notation: Any, log_bf: Any) -> Any:
+def _text_column(notation: Any, count: int) -> Any:
     if isinstance(notation, str):
-        return pd.Index([notation]).array.take(np.zeros(len(log_bf), dtype=np.intp))
+        return pd.Index([notation]).array.take(np.zeros(count, dtype=np.intp))
     return pd.Index(notation, dtype=pd.Index([""]).dtype).array.copy()
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.terms import find_terms
 from bayesnull.effects import COLUMNS, Effects
-from bayesnull.effects.columns import with_columns
+from bayesnull.effects.columns import plain, with_columns
 from bayesnull.errors import BayesNullError
 from bayesnull.errors.checks import Floats, listing, se_from_t
 
@@ -49,7 +49,7 @@ def derive_units(draft: Draft, tested: Floats = None) -> None:
 
 def _refuse_corrected_se(draft: Draft) -> None:
     if (
-        draft.se_column.strip().casefold().startswith("se_corrected")
+        plain(draft.se_column).startswith("se_corrected")
         and draft.df is not None
         and np.any(draft.df < 30)
     ):
