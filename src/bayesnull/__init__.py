@@ -1,8 +1,91 @@
 """Bayes factors that tell evidence for no effect from no evidence at all."""
 
-import lazy_loader
+# A package's first import binds its name here. Any later, this one would hide a function.
+import bayesnull.awareness  # noqa: F401
+from bayesnull.accessor import BayesNullAccessor
+from bayesnull.errors import BayesNullError, BayesNullWarning
+lazy import bayesnull.heuristics as heuristics
+lazy from bayesnull.adapters import log_odds_ratio, register_adapter, tidy
+lazy from bayesnull.api.attach import attach
+lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_binomial
+lazy from bayesnull.api.intervals import interval_test
+lazy from bayesnull.api.raw_data import contrast, ttest
+lazy from bayesnull.api.shapes import shape_check
+lazy from bayesnull.awareness.criteria import awareness, awareness_measures
+lazy from bayesnull.designs.families import Pairwise, Trend, Versus
+lazy from bayesnull.gallistel.additivity import additivity
+lazy from bayesnull.gallistel.factor import Factor
+lazy from bayesnull.gallistel.homogeneity import Homogeneity, homogeneity
+lazy from bayesnull.gallistel.theories import compare_theories, plot_cumulative, plot_theories
+lazy from bayesnull.planning.monitoring import RunningBayesFactor, sequential
+lazy from bayesnull.planning.sizes import outcome_probabilities, sample_size
+lazy from bayesnull.planning.stopping import StoppingSimulation, simulate_stopping
+lazy from bayesnull.priors import (
+    JZS,
+    Beta,
+    Cauchy,
+    Form,
+    HalfCauchy,
+    HalfNormal,
+    Normal,
+    Point,
+    Prior,
+    Standardized,
+    StudentT,
+    Uniform,
+)
+lazy from bayesnull.result import BayesFactor, Evidence, Prevalence
+lazy from bayesnull.result.bayes_factor import plot_evidence
+lazy from bayesnull.result.functions import bayes_factor_t
 
-from bayesnull import accessor  # noqa: F401 (registers df.bayesnull)
-
-# The public names are listed in __init__.pyi. Each loads on first use, which keeps import quick.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "JZS",
+    "BayesFactor",
+    "BayesNullAccessor",
+    "BayesNullError",
+    "BayesNullWarning",
+    "Beta",
+    "Cauchy",
+    "Evidence",
+    "Factor",
+    "Form",
+    "HalfCauchy",
+    "HalfNormal",
+    "Homogeneity",
+    "Normal",
+    "Pairwise",
+    "Point",
+    "Prevalence",
+    "Prior",
+    "RunningBayesFactor",
+    "Standardized",
+    "StoppingSimulation",
+    "StudentT",
+    "Trend",
+    "Uniform",
+    "Versus",
+    "additivity",
+    "attach",
+    "awareness",
+    "awareness_measures",
+    "bayes_factor",
+    "bayes_factor_binomial",
+    "bayes_factor_t",
+    "compare_theories",
+    "contrast",
+    "heuristics",
+    "homogeneity",
+    "interval_test",
+    "log_odds_ratio",
+    "outcome_probabilities",
+    "plot_cumulative",
+    "plot_evidence",
+    "plot_theories",
+    "register_adapter",
+    "sample_size",
+    "sequential",
+    "shape_check",
+    "simulate_stopping",
+    "tidy",
+    "ttest",
+]

@@ -24,7 +24,7 @@ class _Accessor:
     def __init__(self, frame: Any) -> None:
         self._frame = frame
 
-    attach = _Method("analyses.attach:attach")
+    attach = _Method("api.attach:attach")
 
 
 @pd.api.extensions.register_dataframe_accessor("bayesnull")
@@ -40,20 +40,20 @@ class BayesNullAccessor(_Accessor):
     ['H0']
     """
 
-    additivity = _Method("analyses.additivity:additivity")
-    awareness = _Method("analyses.awareness:awareness")
-    awareness_measures = _Method("analyses.awareness:awareness_measures")
-    bayes_factor = _Method("analyses.attach:from_table")
-    bayes_factor_binomial = _Method("analyses.counts:from_count_table")
-    compare_theories = _Method("analyses.theories:compare_theories")
-    contrast = _Method("analyses.raw_data:contrast")
-    interval_test = _Method("analyses.intervals:interval_test")
-    plot_cumulative = _Method("analyses.theories:plot_cumulative")
-    plot_theories = _Method("analyses.theories:plot_theories")
-    sequential = _Method("analyses.planning.monitoring:sequential")
-    shape_check = _Method("analyses.shapes:shape_check")
+    additivity = _Method("gallistel.additivity:additivity")
+    awareness = _Method("awareness.criteria:awareness")
+    awareness_measures = _Method("awareness.criteria:awareness_measures")
+    bayes_factor = _Method("api.attach:from_table")
+    bayes_factor_binomial = _Method("api.binomial:from_count_table")
+    compare_theories = _Method("gallistel.theories:compare_theories")
+    contrast = _Method("api.raw_data:contrast")
+    interval_test = _Method("api.intervals:interval_test")
+    plot_cumulative = _Method("gallistel.theories:plot_cumulative")
+    plot_theories = _Method("gallistel.theories:plot_theories")
+    sequential = _Method("planning.monitoring:sequential")
+    shape_check = _Method("api.shapes:shape_check")
     tidy = _Method("adapters:tidy")
-    ttest = _Method("analyses.raw_data:ttest")
+    ttest = _Method("api.raw_data:ttest")
 
 
 def _register_with_dask(dask_dataframe: Any) -> None:

@@ -7,8 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import bayesnull as bn
 from adapters.samples import with_results
+from bayesnull._util.terms import is_intercept
 from bayesnull.adapters import read_effects
-from bayesnull.effects import effects_table, is_intercept
+from bayesnull.effects import effects_table
 
 FRAME = pd.DataFrame({"estimate": [1.5, -2.5], "se": [0.5, 2.0]}, index=["p", "q"])
 

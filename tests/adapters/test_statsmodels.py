@@ -12,8 +12,8 @@ from statsmodels.stats.weightstats import ttest_ind
 
 import bayesnull as bn
 from adapters.samples import DATA
+from bayesnull._util.terms import is_intercept
 from bayesnull.adapters import read_effects
-from bayesnull.effects import is_intercept
 
 FIT = smf.ols("y ~ x + w", DATA).fit()
 BINOMIAL = sm.families.Binomial()

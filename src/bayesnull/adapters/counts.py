@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.checks import as_number, as_numbers
 from bayesnull.effects import effects_table
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import as_number, as_numbers
 
 
 def log_odds_ratio(counts: Any, *, correction: float = 0.0) -> pd.DataFrame:

@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from bayesnull._util.terms import flat_terms
 from bayesnull.adapters.layouts import fill_draft
 from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.completion import complete
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.effects import COLUMNS, Effects, effects_table, flat_terms
+from bayesnull.effects import COLUMNS, Effects, effects_table
 
 _ANNOTATIONS = ("scale", "note")
 
@@ -54,7 +55,7 @@ def read_effects(
     if frame is source:
         return effects
     table = _standard_table(effects).reset_index(drop=True)
-    return replace(effects, table=table, term=pd.Index(table["term"]))
+    return replace(effects, source=table, term=pd.Index(table["term"]))
 
 
 def tidy(

@@ -1,16 +1,16 @@
 """Find the adapter for a result type without importing its library."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
+from bayesnull._util.checks import refuse_other_frames
 from bayesnull.adapters import containers, scipy, statsmodels
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import refuse_other_frames
 
-Adapter: TypeAlias = Callable[[Any], pd.DataFrame | Effects]
+type Adapter = Callable[[Any], pd.DataFrame | Effects]
 
 _ADAPTERS: dict[type | str, Adapter] = {}
 

@@ -1,1 +1,1 @@
-"""Raw data or a fit to an effects table: t-tests, contrasts and awareness measures."""
+"""Raw data or a fit to effects. The modules here serve both `long` and `model`."""

@@ -1,17 +1,19 @@
 """Read the columns of long data that a call names."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnull.designs.labels import Labels, Mask, read_labels
-from bayesnull.effects import find_column
+from bayesnull._util.arrays import Floats, Mask
+from bayesnull._util.checks import as_numbers, refuse, refuse_other_frames
+from bayesnull._util.columns import find_column
+from bayesnull._util.names import listing
+from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_numbers, listing, refuse, refuse_other_frames
 
-Names: TypeAlias = Hashable | Sequence[Hashable] | None
+type Names = Hashable | Sequence[Hashable] | None
 
 
 def as_list(names: Any) -> list[Any]:

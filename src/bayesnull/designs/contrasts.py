@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.names import spelling
 from bayesnull.designs.families import FactorWeights
-from bayesnull.designs.labels import Labels, spelling
+from bayesnull.designs.labels import Labels
 from bayesnull.designs.limits import check_contrast_count, count_cells
 from bayesnull.designs.tables import join_notes
 from bayesnull.designs.weights import Request
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
 
 _ROUNDING = 1e-9
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Codes, Floats
+from bayesnull._util.names import folded, listing, spelling
 from bayesnull.designs.columns import as_list
-from bayesnull.designs.labels import Codes, Labels, folded, spelling
+from bayesnull.designs.labels import Labels
 from bayesnull.designs.limits import check_contrast_count
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing
 
 _DEGREES = ("linear", "quadratic", "cubic", "quartic", "quintic", "sextic")
 

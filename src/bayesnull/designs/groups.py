@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayesnull.designs.labels import Codes, Labels, read_labels
+from bayesnull._util.arrays import Codes, Floats
+from bayesnull._util.names import listing
+from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing
 
 
 @dataclass(frozen=True)

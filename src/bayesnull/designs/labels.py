@@ -1,54 +1,21 @@
 """Read a column of conditions or subject IDs as integer codes, however it was typed."""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from bayesnull._util.arrays import Codes, Floats, Mask
+from bayesnull._util.names import fold, folded, listing, spell, spelling, suggestion
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing, suggestion
-
-Codes: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
 
 # "NA", "none" and "-" are absent because they can name a real region, dose or cue.
 _EMPTY = ("", ".", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a")
-# Labels are tidied as one text with a NUL around each, which spares a Python call per subject.
-_WHOLE_NUMBER = re.compile(r"(\0-?\d+)\.0+(?=\0)")
-_LEADING_ZEROS = re.compile(r"\x000+(?=\d)")
-_TRAILING_ZEROS = re.compile(r"(\0-?\d*\.\d*[1-9])0+(?=\0)")
 _WORD = re.compile(r"[^\W\d_]{3}")
-
-
-def spelling(label: object) -> str:
-    """Write a label without stray spaces, 1.0 as 1, and a date without its midnight."""
-    return _spell([label])[0]
-
-
-def folded(label: object) -> str:
-    """Write a label without its letter case or padding zeros either."""
-    return _fold(_spell([label]))[0]
-
-
-def _spell(labels: list[Any]) -> list[str]:
-    text = "\0".join(["", *map(str, labels), ""])
-    if text.count("\0") != len(labels) + 1:
-        raise BayesNullError("A label holds a NUL character. Check the encoding of the file.")
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    for untidy in (" \0", "\0 ", " 00:00:00\0"):
-        text = text.replace(untidy, "\0")
-    return _WHOLE_NUMBER.sub(r"\1", text).split("\0")[1:-1]
-
-
-def _fold(spelled: list[str]) -> list[str]:
-    text = _LEADING_ZEROS.sub("\0", "\0".join(["", *spelled, ""]).casefold())
-    return _TRAILING_ZEROS.sub(r"\1", text).split("\0")[1:-1]
 
 
 @dataclass(frozen=True)
@@ -68,8 +35,8 @@ class Labels:
     def _positions(self) -> dict[object, int]:
         """Every accepted name of each level. Later, more exact names replace earlier ones."""
         numbers = [] if self.numbers is None else self.numbers
-        spelled = _spell(self.levels.tolist())
-        names = (numbers, _fold(spelled), spelled, self.levels)
+        spelled = spell(self.levels.tolist())
+        names = (numbers, fold(spelled), spelled, self.levels)
         return {name: at for kind in names for at, name in enumerate(kind)}
 
     def find(self, level: object) -> int | None:
@@ -94,18 +61,18 @@ class Labels:
             )
         return np.array(positions, dtype=np.intp)
 
-    def only(self, positions: Codes) -> "Labels":
+    def only(self, positions: Codes) -> Labels:
         """Keep these levels, in this order. Rows at the others become empty."""
         recoded = np.full(len(self.levels) + 1, -1)
         recoded[positions] = np.arange(len(positions))
         return Labels(self.name, recoded[self.codes], self.levels[positions])
 
-    def seen_in(self, rows: Mask) -> "Labels":
+    def seen_in(self, rows: Mask) -> Labels:
         """Keep the levels that occur in these rows."""
         counts = np.bincount(self.codes[rows] + 1, minlength=len(self.levels) + 1)
         return self.only(np.flatnonzero(counts[1:]))
 
-    def take(self, rows: Mask) -> "Labels":
+    def take(self, rows: Mask) -> Labels:
         """Keep these rows."""
         return replace(self, codes=self.codes[rows])
 
@@ -123,8 +90,8 @@ def read_labels(column: pd.Series, named: Iterable[object] = ()) -> Labels:
     raw = Labels(column.name, codes, pd.Index(found))
     if not is_text:
         return raw
-    names = set(_spell(list(named)))
-    labels, keys = _merge_spellings(raw, case_matters=len(set(_fold(list(names)))) < len(names))
+    names = set(spell(list(named)))
+    labels, keys = _merge_spellings(raw, case_matters=len(set(fold(list(names)))) < len(names))
     if is_categorical:
         return labels
     return labels.only((keys if labels.numbers is None else labels.numbers).argsort(kind="stable"))
@@ -133,8 +100,8 @@ def read_labels(column: pd.Series, named: Iterable[object] = ()) -> Labels:
 def _merge_spellings(raw: Labels, case_matters: bool) -> tuple[Labels, pd.Index]:
     """Give each level its commonest spelling, and a key to sort it by."""
     original = raw.levels.tolist()
-    text = _spell(original)
-    keys = pd.Index(text if case_matters else _fold(text))
+    text = spell(original)
+    keys = pd.Index(text if case_matters else fold(text))
     merged, distinct = pd.factorize(keys.where(~pd.Index(text).isin(_EMPTY)))
     if len(distinct) == len(original) and text == list(map(str, original)):
         return raw, distinct
@@ -175,5 +142,5 @@ def _numbers(levels: pd.Index) -> Any:
         return None
     try:
         return levels.to_numpy(dtype=object).astype(float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None

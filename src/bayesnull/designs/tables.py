@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.names import listing
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import listing
 
 
 def join_notes(*notes: Any) -> Any:

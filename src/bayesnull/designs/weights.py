@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.checks import as_number
+from bayesnull._util.names import folded, listing, spelling, suggestion
 from bayesnull.designs.columns import as_list
 from bayesnull.designs.families import FactorWeights, Pairwise, Trend, Versus
-from bayesnull.designs.labels import Labels, spelling
-from bayesnull.effects.columns import plain
+from bayesnull.designs.labels import Labels
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import as_number, listing, suggestion
 
-Weights: TypeAlias = Mapping[Any, Any]
+type Weights = Mapping[Any, Any]
 
 _SHORTHAND = {
     "pairwise": Pairwise(),
@@ -48,7 +48,7 @@ class Written:
         return FactorWeights(names, weights)
 
 
-Rule: TypeAlias = Written | Pairwise | Versus | Trend
+type Rule = Written | Pairwise | Versus | Trend
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def read_requests(weights: object, factors: Sequence[Hashable], hint: str) -> li
 
 def match_factor(name: object, factors: Sequence[Hashable]) -> Hashable | None:
     """Find the factor that the user means, whatever its letter case and stray spaces."""
-    found = [f for f in factors if f == name] or [f for f in factors if plain(f) == plain(name)]
+    found = [f for f in factors if f == name] or [f for f in factors if folded(f) == folded(name)]
     if len(found) > 1:
         raise BayesNullError(f"{name!r} could mean {listing(found)}. Spell it exactly.")
     return found[0] if found else None
@@ -94,7 +94,7 @@ def named_levels(requests: Sequence[Request]) -> dict[Hashable, list[object]]:
 
 def _is_rule(value: object) -> bool:
     if isinstance(value, str):
-        return plain(value) in _SHORTHAND
+        return folded(value) in _SHORTHAND
     return isinstance(value, Mapping | pd.Series | Pairwise | Versus | Trend)
 
 
@@ -129,7 +129,7 @@ def _rule(factor: object, value: Any) -> Rule:
     if isinstance(value, Pairwise | Versus | Trend):
         return value
     if isinstance(value, str):
-        return _SHORTHAND[plain(value)]  # type: ignore[return-value]
+        return _SHORTHAND[folded(value)]  # type: ignore[return-value]
     written = dict(value.items())
     if written and all(isinstance(row, Mapping) for row in written.values()):
         return Written(written)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betaln, voigt_profile
 
+from bayesnull._util.arrays import Floats, some
 from bayesnull.engine.jzs import centred_normal, jzs
 from bayesnull.engine.likelihoods import (
     BinomialLikelihood,
@@ -17,7 +18,6 @@ from bayesnull.engine.likelihoods import (
     StudentLikelihood,
 )
 from bayesnull.engine.noncentral import NoncentralLikelihood
-from bayesnull.errors.checks import Floats, some
 from bayesnull.priors import Beta, Cauchy, Form, Normal, Prior, StudentT, Uniform
 
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.progress import blocks
 from bayesnull.engine.likelihoods import Likelihood
 from bayesnull.engine.marginal import log_bf, normalised
-from bayesnull.errors.checks import Floats
-from bayesnull.errors.progress import blocks
 from bayesnull.priors import Beta, Form
-from bayesnull.priors.form import pick
 
 # Sizes are searched to 1e100 SEs and down to its reciprocal, where squares still fit a float.
 _FARTHEST = np.log(1e100)

@@ -9,11 +9,10 @@ from functools import cache
 import numpy as np
 from scipy.special import stdtr
 
+from bayesnull._util.arrays import Floats, pick, some
+from bayesnull._util.progress import blocks
 from bayesnull.engine.noncentral import NoncentralLikelihood
-from bayesnull.errors.checks import Floats, some
-from bayesnull.errors.progress import blocks
 from bayesnull.priors import Form
-from bayesnull.priors.form import pick
 
 _STEP = 0.4
 _CELLS_IN_CACHE = 16_000

@@ -10,8 +10,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import xlog1py
 
-from bayesnull.errors.checks import Floats
-from bayesnull.priors.form import pick
+from bayesnull._util.arrays import Floats, pick
 from bayesnull.priors.student import NORMAL_DF
 
 CORRECTED_BELOW_DF = 30

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats, pick, some
+from bayesnull._util.progress import blocks
 from bayesnull.engine.closed_forms import CLOSED_FORMS
 from bayesnull.engine.likelihoods import Likelihood
 from bayesnull.engine.quadrature import integrate
-from bayesnull.errors.checks import Floats, some
-from bayesnull.errors.progress import blocks
 from bayesnull.priors import Beta, Form
-from bayesnull.priors.form import pick
 
 BLOCK_ROWS = 8192
 # The share of [0, 1] at each end of a beta prior that is taken as a point: its density may be

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
 from bayesnull.engine.likelihoods import Likelihood
-from bayesnull.errors.checks import Floats
 from bayesnull.priors.student import NORMAL_DF
 
 # Trapezoid nodes in SDs of log S. They spread out to the left, where small df give a long tail.

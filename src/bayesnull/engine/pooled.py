@@ -5,12 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.progress import blocks
 from bayesnull.engine.likelihoods import BinomialLikelihood, Likelihood, NormalLikelihood
 from bayesnull.engine.solvers import climb
 from bayesnull.engine.tabulated import Tabulated
-from bayesnull.errors.checks import Floats
-from bayesnull.errors.progress import blocks
-from bayesnull.priors.form import pick
 
 _CANDIDATES = 65
 _CELLS_IN_CACHE = 16_000

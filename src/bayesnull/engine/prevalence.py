@@ -4,9 +4,9 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.special import expit
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.progress import blocks
 from bayesnull.engine.solvers import find_roots
-from bayesnull.errors.checks import Floats
-from bayesnull.errors.progress import blocks
 
 _NODES = 128
 _NEGLIGIBLE = 45

@@ -7,17 +7,17 @@ hide on a boundary. Panels are split while their Legendre series has not died aw
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import legendre
 
-from bayesnull.errors.checks import Floats
-from bayesnull.errors.progress import blocks
+from bayesnull._util.arrays import Floats
+from bayesnull._util.progress import blocks
 
 # Takes (rows, anchors, offsets). The point is anchor + offset, kept apart so that a very narrow
 # peak far from zero loses no digits. Offsets have nodes down, and panels across.
-LogIntegrand: TypeAlias = Callable[[Any, Floats, Floats], Floats]
+type LogIntegrand = Callable[[Any, Floats, Floats], Floats]
 
 _ORDER = 48
 _TOLERANCE = 1e-9

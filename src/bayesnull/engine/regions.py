@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
 from bayesnull.engine.curves import Curves
 from bayesnull.engine.solvers import climb, could_reach, find_roots
-from bayesnull.errors.checks import Floats
 
 # In log size. Turns of the curve are further apart than this, so each one shows in the steps.
 _STEP = 0.5

@@ -1,13 +1,13 @@
 """Roots and peaks of many functions at once. `f(which, x)` evaluates functions `which`."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 
-Functions: TypeAlias = Callable[[Any, Floats], Floats]
+type Functions = Callable[[Any, Floats], Floats]
 
 _MOST_STEPS = 100
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 
 _DEGREE = 23
 _MOST_HALVINGS = 6

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.checks import aligned, as_number, as_numbers, check_quantity, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import aligned, as_number, as_numbers, check_quantity, refuse
 from bayesnull.priors.base import common_shape
 from bayesnull.priors.parameters import Parameter
 

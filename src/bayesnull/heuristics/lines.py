@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import aligned, as_numbers, check_quantity
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, aligned, as_numbers, check_quantity
 
 
 def read_pairs(**columns: Any) -> tuple[Floats, Floats]:

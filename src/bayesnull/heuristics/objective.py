@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull.errors.checks import as_number, refuse
+from bayesnull._util.checks import as_number, refuse
 from bayesnull.heuristics.inputs import above_chance, forbid, nonzero, positive, read
 from bayesnull.heuristics.lines import line_at, read_pairs
 from bayesnull.heuristics.sizes import PeakedShape, expected_effect, maximum

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from bayesnull.errors.checks import check_choice
+from bayesnull._util.checks import check_choice
 from bayesnull.heuristics.inputs import nonzero, read
 from bayesnull.priors import HalfNormal, Normal, Prior, StudentT, Uniform
 from bayesnull.priors.parameters import Parameter

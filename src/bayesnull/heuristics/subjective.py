@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from bayesnull.errors.checks import as_number, check_choice, refuse
+from bayesnull._util.checks import as_number, check_choice, refuse
 from bayesnull.heuristics.inputs import above_chance, forbid, positive, read
 from bayesnull.heuristics.lines import line_at, read_pairs
 from bayesnull.heuristics.sizes import maximum

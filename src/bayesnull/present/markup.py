@@ -4,12 +4,12 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
-from bayesnull.errors.checks import check_choice
+from bayesnull._util.checks import check_choice
 
-Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
-Cells: TypeAlias = Sequence[Sequence[str]]
+type Format = Literal["text", "markdown", "latex", "html"]
+type Cells = Sequence[Sequence[str]]
 
 _SCIENTIFIC = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
 

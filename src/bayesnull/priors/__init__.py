@@ -2,7 +2,6 @@
 
 from bayesnull.priors.base import Prior
 from bayesnull.priors.beta import Beta
-from bayesnull.priors.factor import Factor
 from bayesnull.priors.flat import Point, Uniform
 from bayesnull.priors.form import Form
 from bayesnull.priors.normal import HalfNormal, Normal
@@ -13,7 +12,6 @@ __all__ = [
     "JZS",
     "Beta",
     "Cauchy",
-    "Factor",
     "Form",
     "HalfCauchy",
     "HalfNormal",

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self, dataclass_transform
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import aligned, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, aligned, refuse
 from bayesnull.priors.form import Form
 from bayesnull.priors.parameters import Labels, Parameter, as_text, expression, frozen
 
@@ -100,7 +101,7 @@ class Prior:
         """The prior as papers write it, such as ``H(0, 5)``; an array if it varies by row."""
         return self._written(f"{type(self).__name__}(", *vars(self).values())
 
-    def truncate(self, lower: Parameter = -np.inf, upper: Parameter = np.inf) -> "Prior":
+    def truncate(self, lower: Parameter = -np.inf, upper: Parameter = np.inf) -> Prior:
         """Cut the prior to a range, and renormalise it.
 
         Parameters

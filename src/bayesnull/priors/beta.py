@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaln, xlog1py, xlogy
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_number, as_numbers, check_proportion, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_number, as_numbers, check_proportion, refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import LOG_TINY, Form, log_difference
 from bayesnull.priors.parameters import Labels, Parameter, check_positive, frozen
@@ -36,7 +37,7 @@ class Beta(Prior):
     b: Parameter
 
     @classmethod
-    def from_mean_sd(cls, mean: Parameter, sd: Parameter) -> "Beta":
+    def from_mean_sd(cls, mean: Parameter, sd: Parameter) -> Beta:
         """Build the beta prior with a given mean and standard deviation.
 
         Parameters
@@ -63,7 +64,7 @@ class Beta(Prior):
         return cls(mean * size, (1 - mean) * size)
 
     @classmethod
-    def just_significant(cls, mean: float, null: float = 0.5, alpha: float = 0.05) -> "Beta":
+    def just_significant(cls, mean: float, null: float = 0.5, alpha: float = 0.05) -> Beta:
         """Build H1 from the smallest imagined study in which `mean` would be significant.
 
         This is the rule of Dienes (2015, Appendix 12.2). The p-value is twice the binomial tail.

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull.errors.checks import Floats, refuse
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import Form
 from bayesnull.priors.parameters import Labels, Parameter, check_finite

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from bayesnull.errors.checks import Floats, some
+from bayesnull._util.arrays import Floats, pick, some
 
 if TYPE_CHECKING:
     from bayesnull.priors.base import Prior
@@ -12,11 +12,6 @@ if TYPE_CHECKING:
 LOG_HALF = np.log(0.5)
 # Below this, a probability has lost digits to underflow.
 LOG_TINY = -660.0
-
-
-def pick(values: Floats, rows: Any) -> Floats:
-    """Take rows of a per-row quantity. A constant stays a constant, which keeps work down."""
-    return values[rows] if isinstance(values, np.ndarray) and values.ndim else values
 
 
 class Form(NamedTuple):
@@ -32,7 +27,7 @@ class Form(NamedTuple):
     ('Normal', 5.0, 0.0)
     """
 
-    family: type["Prior"]
+    family: type[Prior]
     location: Floats
     scale: Floats
     lower: Floats = -np.inf
@@ -46,7 +41,7 @@ class Form(NamedTuple):
         """List the numbers that define the density."""
         return (self.location, self.scale, self.lower, self.upper, *self.shape)
 
-    def take(self, rows: Any) -> "Form":
+    def take(self, rows: Any) -> Form:
         """Keep some rows."""
         return Form(
             self.family,
@@ -58,7 +53,7 @@ class Form(NamedTuple):
             pick(self.log_mass, rows),
         )
 
-    def times(self, factor: Floats) -> "Form":
+    def times(self, factor: Floats) -> Form:
         """Multiply the effect by a positive factor, as a change of units does."""
         return Form(
             self.family,
@@ -70,13 +65,13 @@ class Form(NamedTuple):
             self.log_mass,
         )
 
-    def plus(self, shift: Floats) -> "Form":
+    def plus(self, shift: Floats) -> Form:
         """Add a constant to the effect."""
         return self._replace(
             location=self.location + shift, lower=self.lower + shift, upper=self.upper + shift
         )
 
-    def cut(self, lower: Floats, upper: Floats) -> "Form":
+    def cut(self, lower: Floats, upper: Floats) -> Form:
         """Narrow the limits and renormalise."""
         lower, upper = np.maximum(self.lower, lower), np.minimum(self.upper, upper)
         with np.errstate(all="ignore"):
@@ -109,7 +104,7 @@ class Form(NamedTuple):
         return np.where(inside, kernel - np.log(self.scale) - self.log_mass, -np.inf)
 
 
-def half_form(family: type["Prior"], scale: Floats) -> Form:
+def half_form(family: type[Prior], scale: Floats) -> Form:
     """Keep the half of a symmetric, normalised kernel that the sign of `scale` points to."""
     far = scale * np.inf
     return Form(family, 0.0, abs(scale), np.minimum(far, 0.0), np.maximum(far, 0.0), (), LOG_HALF)

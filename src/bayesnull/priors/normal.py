@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import log_ndtr
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import Form, half_form, symmetric_log_mass
 from bayesnull.priors.parameters import (

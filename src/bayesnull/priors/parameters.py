@@ -1,16 +1,17 @@
 """Store, check and write out the parameters of priors."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_numbers, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_numbers, refuse
 
 # A number, an array, a Series or the name of a column.
-Parameter: TypeAlias = Any
-Labels: TypeAlias = pd.Index | None
+type Parameter = Any
+type Labels = pd.Index | None
 
 _LONGEST_REPR = 1000
 

@@ -3,8 +3,8 @@
 import math
 from typing import Any, Literal
 
+from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import check_choice
 from bayesnull.priors.base import Prior, check_prior
 from bayesnull.priors.beta import Beta
 from bayesnull.priors.form import Form, half_form

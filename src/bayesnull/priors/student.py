@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.special import poch, stdtr
 
-from bayesnull.errors.checks import Floats, refuse
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import LOG_TINY, Form, half_form, symmetric_log_mass
 from bayesnull.priors.parameters import (

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.progress import blocks
 from bayesnull.engine import regions
 from bayesnull.engine.curves import Curves, MixedCurves, PriorCurves
 from bayesnull.engine.marginal import BLOCK_ROWS, normalised
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
-from bayesnull.errors.progress import blocks
 from bayesnull.priors import Form, Prior
-from bayesnull.priors.form import pick
 from bayesnull.result.layout import Layout
 from bayesnull.result.observed import Observed
 

@@ -1,12 +1,13 @@
 """The result of testing a prior against data."""
 
 from copy import copy
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
+from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import check_choice
 from bayesnull.present import sentences, summaries, tables
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Format, markup_for
@@ -19,9 +20,6 @@ from bayesnull.result.layout import Layout
 from bayesnull.result.prevalence import Prevalence
 from bayesnull.result.selection import Selection
 from bayesnull.result.sensitivity import sensitivity_curves
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _SHOWN_ROWS = 20
 # Printing leaves out the largest B when each step of the search would test more rows than this.
@@ -130,9 +128,9 @@ class BayesFactor(Evidence):
         """
         size, log_bf = self._analysis.peaks(self._selection.rows)
         values = size, exponential(log_bf), log_bf + 0.0
-        return LargestB(*map(self._layout.wrap, values, LargestB._fields))
+        return LargestB(*map(self._layout.wrap, values, LargestB._fields, strict=True))
 
-    def combine(self, effect: Literal["independent", "common"]) -> "BayesFactor":
+    def combine(self, effect: Literal["independent", "common"]) -> BayesFactor:
         """Combine the rows into one Bayes factor. Rows without a result are left out.
 
         Parameters
@@ -271,7 +269,7 @@ class BayesFactor(Evidence):
         markup = markup_for(format)
         return tables.results_table(self._findings(), markup, symbol, self._selection.heading)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the prior and the likelihood for one row, or the evidence per row for many.
 
         Parameters
@@ -293,7 +291,7 @@ class BayesFactor(Evidence):
             return views.plot_many([self._selection], ax)
         return views.plot_one(self._selection, rows[0], ax)
 
-    def plot_sensitivity(self, sizes: Any = None, ax: "Axes | None" = None) -> "Axes":
+    def plot_sensitivity(self, sizes: Any = None, ax: Axes | None = None) -> Axes:
         """Draw one row's B against the size of H1, with its robustness region.
 
         Parameters
@@ -314,7 +312,7 @@ class BayesFactor(Evidence):
         """
         return views.plot_sensitivity(self._selection, sizes, ax)
 
-    def __getitem__(self, label: Any) -> "BayesFactor":
+    def __getitem__(self, label: Any) -> BayesFactor:
         self._refuse_if_combined("Pick a row")
         picked = copy(self)
         picked._show(self._selection.pick(label), Layout(()))
@@ -347,7 +345,7 @@ class BayesFactor(Evidence):
             raise BayesNullError(f"This result is already combined. {action} before combining.")
 
 
-def plot_evidence(*results: BayesFactor, ax: "Axes | None" = None) -> "Axes":
+def plot_evidence(*results: BayesFactor, ax: Axes | None = None) -> Axes:
     """Draw each row's B as a bar that diverges from 1 on a log axis, for one or two priors.
 
     Parameters

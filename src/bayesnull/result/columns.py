@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull.priors.form import pick
+from bayesnull._util.arrays import pick
 from bayesnull.result.analysis import Analysis
 from bayesnull.result.evidence import evidence_columns
 

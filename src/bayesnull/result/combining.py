@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats, pick
 from bayesnull.engine.curves import MixedCurves, PriorCurves, SummedCurves
 from bayesnull.engine.likelihoods import BinomialLikelihood, Likelihood, NormalLikelihood
 from bayesnull.engine.marginal import normalised
 from bayesnull.engine.pooled import pool
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
 from bayesnull.present.finding import FROM_NULL, SEVERAL
 from bayesnull.priors import Form
-from bayesnull.priors.form import pick
 from bayesnull.result.analysis import Analysis, Assignment, Description, log_bayes_factors
 from bayesnull.result.observed import Observed
 

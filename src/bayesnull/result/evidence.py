@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull.errors.checks import Floats, as_number, refuse
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_number, refuse
 from bayesnull.result.layout import Layout
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import (
+from bayesnull._util.checks import (
     check_choice,
     check_proportion,
     check_quantity,
     refuse,
     se_from_t,
 )
+from bayesnull.errors import BayesNullError
 from bayesnull.priors import JZS, Prior
 from bayesnull.result.analysis import Assignment, analyse
 from bayesnull.result.bayes_factor import BayesFactor

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import aligned, as_numbers
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, aligned, as_numbers
 from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior, common_shape, on_index
 

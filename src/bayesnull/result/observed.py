@@ -1,10 +1,12 @@
 """What was observed in each row, and the likelihood that it gives each kind of prior."""
 
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.checks import check_proportion, refuse
 from bayesnull.engine.likelihoods import (
     BinomialLikelihood,
     Likelihood,
@@ -14,11 +16,9 @@ from bayesnull.engine.likelihoods import (
 )
 from bayesnull.engine.noncentral import NoncentralLikelihood
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, check_proportion, refuse
 from bayesnull.priors import Beta, Form, Prior
-from bayesnull.priors.form import pick
 
-LikelihoodName: TypeAlias = Literal["corrected", "t", "normal"]
+type LikelihoodName = Literal["corrected", "t", "normal"]
 LIKELIHOODS = ("corrected", "t", "normal")
 _LARGEST_T = 1e50
 
@@ -38,7 +38,7 @@ class Observed(NamedTuple):
     successes: Floats = None
     trials: Floats = None
 
-    def take(self, rows: Any) -> "Observed":
+    def take(self, rows: Any) -> Observed:
         """Keep some rows."""
         return Observed(self.likelihood, *(pick(values, rows) for values in self[1:]))
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_number, check_proportion
 from bayesnull.engine.prevalence import PrevalencePosterior
-from bayesnull.errors.checks import Floats, as_number, check_proportion
 from bayesnull.present.sentences import counted
 from bayesnull.result.layout import Layout
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.names import suggestion
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import suggestion
 from bayesnull.result.analysis import Analysis
 
 
@@ -74,7 +74,7 @@ class Selection:
             return rows
         return self.rows
 
-    def pick(self, label: Any) -> "Selection":
+    def pick(self, label: Any) -> Selection:
         """Find the one row with this term or label."""
         if not pd.api.types.is_hashable(label) or isinstance(label, slice):
             raise BayesNullError("Pick one row at a time. For several, filter the table first.")

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull.errors.checks import Floats, as_numbers, check_limit, refuse
-from bayesnull.errors.progress import blocks
-from bayesnull.priors.form import pick
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.checks import as_numbers, check_limit, refuse
+from bayesnull._util.progress import blocks
 from bayesnull.result.analysis import Analysis
 
 MOST_POINTS = 20_000_000

@@ -1,25 +1,23 @@
 """Hand an analysis to the presenters as plain values."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.axes import Axes
 
+from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.checks import check_limit
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, check_limit
 from bayesnull.present.finding import FISHER_Z, SEVERAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model
 from bayesnull.present.models import size_name
 from bayesnull.priors import Prior
-from bayesnull.priors.form import pick
 from bayesnull.result.columns import observed_columns
 from bayesnull.result.combining import constant, prior_curves
 from bayesnull.result.selection import Selection
 from bayesnull.result.sensitivity import sensitivity_curves
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_REPORTED_ROWS = 100_000
 
@@ -87,7 +85,7 @@ def _for_rows(prior: Prior, rows: Any) -> Prior:
     return prior.mapped(kept)
 
 
-def plot_one(selection: Selection, row: int, ax: "Axes | None") -> "Axes":
+def plot_one(selection: Selection, row: int, ax: Axes | None) -> Axes:
     """Draw one row's priors and likelihood."""
     from bayesnull.present.plots.densities import plot_prior_and_likelihood
 
@@ -113,7 +111,7 @@ def plot_one(selection: Selection, row: int, ax: "Axes | None") -> "Axes":
         )
 
 
-def plot_sensitivity(selection: Selection, sizes: Any, ax: "Axes | None") -> "Axes":
+def plot_sensitivity(selection: Selection, sizes: Any, ax: Axes | None) -> Axes:
     """Draw the one row's B against the size of H1."""
     from bayesnull.present.plots import curves
 
@@ -134,7 +132,7 @@ def plot_sensitivity(selection: Selection, sizes: Any, ax: "Axes | None") -> "Ax
     return curves.plot_sensitivity(finding, sizes[0], log_bf[0], name, ax)
 
 
-def plot_many(selections: Sequence[Selection], ax: "Axes | None") -> "Axes":
+def plot_many(selections: Sequence[Selection], ax: Axes | None) -> Axes:
     """Draw the evidence in each row that any of the results has some for."""
     from bayesnull.present.plots.bars import plot_bars
 

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.pingouin.interval import interval_columns
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.rounding import Span, printed
 from bayesnull.adapters.tables.sheet import Sheet, as_text
-from bayesnull.errors.checks import Floats, refuse
 
 _MOST_COVARIATES = 60
 

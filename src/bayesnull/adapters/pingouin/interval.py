@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
 from bayesnull.adapters.tables.headings import key
 from bayesnull.adapters.tables.rounding import rounding_error
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.errors.checks import Floats
 
 _NUMBER = r"(?:np\.float64\()?([-+]?(?:inf|\d+\.?\d*(?:e[-+]?\d+)?))\)?"
 _PAIR = rf"^\s*[\[(]\s*{_NUMBER}(?:\s*,\s*|\s+){_NUMBER}\s*[\])]\s*$"

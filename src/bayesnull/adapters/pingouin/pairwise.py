@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.pingouin.sizes import two_group_n
 from bayesnull.adapters.pingouin.ttest import SE_TOLERANCE
 from bayesnull.adapters.tables.completion import derive_units
@@ -11,7 +13,6 @@ from bayesnull.adapters.tables.rounding import Marks, Span, around, printed, rou
 from bayesnull.adapters.tables.sheet import Sheet, as_text
 from bayesnull.adapters.tables.terms import differences, prefixed
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, refuse
 
 _OWN_DATA = "pass the mean differences as estimate=, or use frame.bayesnull.ttest(...)."
 

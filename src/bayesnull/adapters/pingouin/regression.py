@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
 from bayesnull.adapters.tables.agreement import ratio
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.degrees import interval_clue, p_clue, recover_df
@@ -10,7 +11,6 @@ from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.rounding import Marks, is_unrounded
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
 
 _NO_TEST = "bootstrapped and skewed: no normal or t likelihood; pass df= to assume one"
 _NOT_B_PATH = "not adjusted for X, so not the b path"

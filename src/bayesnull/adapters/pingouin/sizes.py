@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import nctdtr, stdtrit
 
+from bayesnull._util.arrays import Floats
 from bayesnull.adapters.tables.rounding import Marks, is_unrounded
-from bayesnull.errors.checks import Floats
 
 _EXACT = 1e-9
 _ALPHA = 0.05

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.pingouin.interval import Interval, interval_columns, read_interval
 from bayesnull.adapters.pingouin.sizes import one_sample_n, paired_n, two_group_n
 from bayesnull.adapters.tables.completion import derive_units
@@ -10,7 +12,6 @@ from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null, is_typed_value
 from bayesnull.adapters.tables.rounding import Marks, Span, around, printed, rounding_error
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.errors.checks import Floats, refuse
 
 SE_TOLERANCE = 0.02
 _FIX = (

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats
 
 # A fitted value this close to a boundary outcome is on its way to that boundary.
 _PERFECT_FIT = 1e-3

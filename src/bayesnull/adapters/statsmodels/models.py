@@ -5,11 +5,12 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import check_quantity
+from bayesnull._util.names import listing
 from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, model_name, null_space
-from bayesnull.adapters.warning import warn
 from bayesnull.effects import COLUMNS, Effects, effects_table
-from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, check_quantity, listing
+from bayesnull.errors import BayesNullError, warn
 
 # In these, the first parameters are the coefficients of `exog`. The rest are variances,
 # dispersions or thresholds.
@@ -89,7 +90,7 @@ def _read_regression(fit: Any) -> pd.DataFrame | Effects:
         # An override may yet replace the bad column, so leave the verdict to the table reader.
         return table
     # Reading the arrays back out of the table would take as long as everything else.
-    return Effects(table, term, *numbers)
+    return Effects(term=term, **dict(zip(COLUMNS[1:], numbers, strict=True)))
 
 
 def _values(numbers: Any) -> Floats:

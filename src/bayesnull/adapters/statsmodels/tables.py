@@ -8,7 +8,7 @@ from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.rounding import Marks
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.adapters.tables.terms import term_text
-from bayesnull.adapters.warning import warn
+from bayesnull.errors import warn
 
 
 def is_meta_analysis(sheet: Sheet) -> bool:

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
+from bayesnull._util.names import listing
 from bayesnull.adapters.tables.degrees import p_clue
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null
 from bayesnull.adapters.tables.rounding import Marks, Span, is_unrounded, printed, rounding_error
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.adapters.warning import warn
-from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing, refuse
+from bayesnull.errors import BayesNullError, warn
 
 LOG_FIX = (
     "The prior's units would be unclear, so take logs: estimate=np.log(table[{name!r}]). If the SE "

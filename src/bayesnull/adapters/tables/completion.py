@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import se_from_t
+from bayesnull._util.columns import with_columns
+from bayesnull._util.names import folded, listing
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.terms import find_terms
 from bayesnull.effects import COLUMNS, Effects
-from bayesnull.effects.columns import plain, with_columns
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, listing, se_from_t
 
 
 def complete(draft: Draft) -> Effects:
@@ -21,8 +23,8 @@ def complete(draft: Draft) -> Effects:
             raise BayesNullError(draft.units_fix or _missing_columns(draft))
     draft.offer(estimate=np.nan, se=np.nan, df=np.inf, null=0.0, n_eff=np.nan)
     return Effects(
-        _annotated(draft),
-        find_terms(draft.sheet) if draft.term is None else draft.term,
+        source=_annotated(draft),
+        term=find_terms(draft.sheet) if draft.term is None else draft.term,
         **{role: draft.rows(getattr(draft, role)) for role in COLUMNS[1:]},
         t=_t_without_units(draft),
     )
@@ -49,7 +51,7 @@ def derive_units(draft: Draft, tested: Floats = None) -> None:
 
 def _refuse_corrected_se(draft: Draft) -> None:
     if (
-        plain(draft.se_column).startswith("se_corrected")
+        folded(draft.se_column).startswith("se_corrected")
         and draft.df is not None
         and np.any(draft.df < 30)
     ):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtr
 
+from bayesnull._util.arrays import Floats
 from bayesnull.adapters.tables.rounding import (
     Marks,
     Span,
@@ -17,7 +18,6 @@ from bayesnull.adapters.tables.rounding import (
     printed,
     rounding_error,
 )
-from bayesnull.errors.checks import Floats
 
 _LEAST, _MOST = 0.5, 1e7
 _HALVINGS = 42

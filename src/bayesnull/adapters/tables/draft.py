@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import aligned, as_numbers, check_quantity
+from bayesnull._util.columns import find_column
 from bayesnull.adapters.tables.sheet import Sheet, described
 from bayesnull.adapters.tables.terms import as_index, find_terms
-from bayesnull.effects import find_column
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, aligned, as_numbers, check_quantity
 
 
 @dataclass

@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.special import stdtrit
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.tables.agreement import Statistic, has_log_interval, refuse_exponentiated
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.nulls import hidden_null, is_typed_value
 from bayesnull.adapters.tables.rounding import Span, around, is_unrounded, printed, rounding_error
-from bayesnull.errors.checks import Floats, refuse
 
 _USUAL_LEVELS = (0.95, 0.9, 0.99, 0.8, 0.975, 0.999)
 

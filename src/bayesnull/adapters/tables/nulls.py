@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
 from bayesnull.adapters.tables.rounding import Marks
-from bayesnull.errors.checks import Floats
 
 
 def hidden_null(estimate: Floats, se: Floats, t: Floats, precision: float = 1e-10) -> Floats:

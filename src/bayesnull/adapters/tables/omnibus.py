@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.degrees import p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
@@ -9,7 +11,6 @@ from bayesnull.adapters.tables.rounding import Span, printed
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.adapters.tables.terms import term_text
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, refuse
 
 _USE_CONTRAST = (
     'Test a contrast: bayesnull.contrast(fit, {"factor": {"a": 1, "b": -1}}, prior=...) on a '

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from bayesnull._util.checks import refuse
 from bayesnull.adapters.pingouin.correlation import fill_fisher_z
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import refuse
 
 # marginaleffects labels a numeric predictor's ratio "mean(+1)", and log ratios "ln(a / b)".
 _RATIO = r"mean\(.*\) / mean\(.*\)|mean\(\+[^)]*\)|[^\s(]+ / \S+"

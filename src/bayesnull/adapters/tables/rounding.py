@@ -1,13 +1,13 @@
 """How far printed numbers may lie from the values behind them."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 
-Marks: TypeAlias = NDArray[np.bool_] | Any
+type Marks = NDArray[np.bool_] | Any
 
 # Covers arithmetic in the source and a trip through 15-digit text.
 NOISE = 1e-11
@@ -20,21 +20,21 @@ class Span(NamedTuple):
     low: Floats
     high: Floats
 
-    def meets(self, other: "Span") -> Marks:
+    def meets(self, other: Span) -> Marks:
         """Mark where the two overlap. A missing number contradicts nothing."""
         return ~((self.low > other.high) | (self.high < other.low))
 
-    def over(self, positive: "Span") -> "Span":
+    def over(self, positive: Span) -> Span:
         """Divide by a positive quantity."""
         with np.errstate(divide="ignore", invalid="ignore"):
             ends = [end / np.maximum(divisor, 0) for end in self for divisor in positive]
         return Span(np.minimum(ends[0], ends[1]), np.maximum(ends[2], ends[3]))
 
-    def minus(self, value: Floats) -> "Span":
+    def minus(self, value: Floats) -> Span:
         """Subtract an exact number."""
         return Span(self.low - value, self.high - value)
 
-    def size(self) -> "Span":
+    def size(self) -> Span:
         """Drop the sign."""
         nearest = np.maximum(np.maximum(self.low, -self.high), 0)
         return Span(nearest, np.maximum(-self.low, self.high))

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_numbers
+from bayesnull._util.names import listing
 from bayesnull.adapters.tables.headings import HEADINGS, key
 from bayesnull.errors import BayesNullError
-from bayesnull.errors.checks import Floats, as_numbers, listing
 
 _OVERRIDABLE = ("estimate", "se", "t", "df", "null", "n_eff")
 

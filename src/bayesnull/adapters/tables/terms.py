@@ -4,16 +4,16 @@ from typing import Any
 
 import pandas as pd
 
+from bayesnull._util.names import folded
+from bayesnull._util.terms import flat_terms
 from bayesnull.adapters.tables.sheet import Sheet, as_text
-from bayesnull.effects import flat_terms
-from bayesnull.effects.columns import plain
 
 
 def find_terms(sheet: Sheet) -> pd.Index:
     """Give a table's column of names, or else its own index."""
     index = sheet.frame.index
     named = sheet.column("term")
-    if named is not None and plain(named.name) == "term":
+    if named is not None and folded(named.name) == "term":
         terms = as_index(named)
         # marginaleffects repeats a factor's name for each of its contrasts.
         if sheet.has("contrast") and terms.has_duplicates:

@@ -11,7 +11,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from bayesnull.errors.checks import Floats, check_limit
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import check_limit
 from bayesnull.present import rounding
 from bayesnull.present.plots import look
 from bayesnull.present.plots.scale import DECADE, evidence_axis, padded_range

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 from bayesnull.present import rounding
 from bayesnull.present.finding import SEVERAL, Finding
 from bayesnull.present.plots import look

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bayesnull.errors.checks import Floats, check_limit
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import check_limit
 from bayesnull.present import rounding
 from bayesnull.present.finding import SCALES, Finding
 from bayesnull.present.plots import look

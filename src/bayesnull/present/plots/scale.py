@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from bayesnull.errors.checks import Floats
+from bayesnull._util.arrays import Floats
 from bayesnull.present.plots import look
 
 DECADE = math.log(10)

@@ -1,0 +1,1 @@
+"""What every layer needs: input checks, name matching and progress."""

@@ -1,0 +1,29 @@
+"""Numbers that are a constant, or have one value per row."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+type Floats = NDArray[np.float64]
+type Values = Floats | float
+"""One value per row, or a constant that all rows share. Constants keep work down."""
+type Codes = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
+type Rows = Codes | slice | int
+
+
+def pick[T](values: T, rows: Rows | Mask) -> T:
+    """Take rows of a per-row quantity. A constant stays a constant."""
+    return values[rows] if isinstance(values, np.ndarray) and values.ndim else values
+
+
+def shared(values: Any, otherwise: Any) -> Any:
+    """Give the value that all rows share, or `otherwise`."""
+    first = np.ravel(values)[0]
+    return first if np.all(values == first) else otherwise
+
+
+def some(mask: Any) -> Any:
+    """Say whether any is true. `np.any` takes longer on one value than a whole formula does."""
+    return mask if type(mask) in (bool, np.bool_) else np.count_nonzero(mask)

@@ -1,1 +1,0 @@
-"""What joins tables to priors."""

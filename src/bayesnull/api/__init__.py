@@ -1,0 +1,1 @@
+"""The public verbs, which join sources and designs to priors."""

@@ -1,0 +1,222 @@
+"""t-tests and ANOVA contrasts from raw data or a fit, with Bayes factors attached."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Literal
+
+import pandas as pd
+
+from bayesnull._util.checks import as_number
+from bayesnull.api.attach import Priors, attach
+from bayesnull.api.effect_values import align_groups
+from bayesnull.designs.columns import Names
+from bayesnull.designs.long.contrast import long_contrast_table
+from bayesnull.designs.long.ttest import ttest_table
+from bayesnull.designs.model.contrast import model_contrast_table
+from bayesnull.designs.weights import Weights
+from bayesnull.effects import COLUMNS, Effects
+from bayesnull.errors import BayesNullError
+from bayesnull.priors import Prior
+from bayesnull.result.observed import LikelihoodName
+
+
+def ttest(
+    data: pd.DataFrame,
+    dv: Hashable,
+    *,
+    between: Hashable | None = None,
+    within: Hashable | None = None,
+    subject: Hashable | None = None,
+    levels: Sequence[object] | None = None,
+    null: float = 0,
+    equal_var: bool | Literal["auto"] = "auto",
+    by: Names = None,
+    prior: Priors | None = None,
+    likelihood: LikelihoodName = "corrected",
+    against: Prior | None = None,
+    threshold: float = 3,
+    robustness: bool = True,
+    suffix: str = "",
+) -> pd.DataFrame:
+    """Run a one-sample, paired or independent t-test on long data.
+
+    Parameters
+    ----------
+    data : DataFrame
+        One observation per row.
+    dv : column name, or two
+        The outcome. True and False count as 1 and 0. For wide data, ``("post", "pre")`` gives
+        the paired test of post − pre.
+    between, within : column name, optional
+        The factor of an independent or a paired test. With neither, the mean is tested.
+    subject : column name, optional
+        Subject IDs, needed with `within`. Pairs are matched on them, and a subject's repeated
+        trials in a cell are averaged. Without them, each row is a subject.
+    levels : (a, b)
+        Needed with a factor. The estimate is a − b; other levels are left out.
+    null : float, default 0
+        The mean or difference that H0 predicts.
+    equal_var : bool or "auto", default "auto"
+        Pool the groups' variances, or use Welch's test. "auto" pools when the sizes are equal.
+    by : column name or list of them, optional
+        Run a separate test in each group. A group that cannot be tested gets a missing result
+        and a note.
+    prior : Prior, optional
+        The model of H1. Without one, the result is a plain effects table. A parameter that is a
+        Series indexed by the `by` labels gives each group its own value.
+    likelihood, against, threshold, robustness, suffix
+        As in `attach`.
+
+    Returns
+    -------
+    DataFrame
+        The `by` columns, the effects table, `n` (subjects used), `n_dropped` (subjects lacking
+        data), `error_term` and `note`, then the columns that `attach` adds.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> import pingouin as pg
+    >>> table = bn.ttest(
+    ...     pg.read_dataset("mixed_anova"), "Scores", within="Time", subject="Subject",
+    ...     levels=("June", "August"), by="Group", prior=bn.HalfNormal(0.9),
+    ... )
+    >>> table[["Group", "term", "estimate", "se", "df", "evidence"]].round(2)
+            Group           term  estimate    se    df     evidence
+    0     Control  June - August      0.08  0.28  29.0  insensitive
+    1  Meditation  June - August      0.91  0.21  29.0           H1
+    """
+    table = ttest_table(
+        data,
+        dv,
+        between=between,
+        within=within,
+        subject=subject,
+        levels=levels,
+        null=null,
+        equal_var=equal_var,
+        by=by,
+    )
+    return attach_to_design(table, prior, likelihood, against, threshold, robustness, suffix)
+
+
+def contrast(
+    source: Any,
+    weights: Weights,
+    *,
+    dv: Hashable | None = None,
+    between: Names = None,
+    within: Names = None,
+    subject: Hashable | None = None,
+    by: Names = None,
+    null: float = 0,
+    equal_var: bool | Literal["auto"] = True,
+    prior: Priors | None = None,
+    likelihood: LikelihoodName = "corrected",
+    against: Prior | None = None,
+    threshold: float = 3,
+    robustness: bool = True,
+    suffix: str = "",
+) -> pd.DataFrame:
+    """Test ANOVA contrasts on long data, or on the marginal means of a fitted formula model.
+
+    A design may have up to 10,000 cells, and contrasts × cells may be up to 20 million.
+
+    Parameters
+    ----------
+    source : DataFrame or statsmodels result
+        Long data, or a model fitted from a formula. A model's covariates are held at their
+        means, and its estimates are on the scale of its linear predictor.
+    weights : dict
+        ``{factor: {level: weight}}``, or ``{name: such a dict}`` for several contrasts. Weights
+        are used as given, so they set the units. Several factors multiply, giving an
+        interaction, and factors left out are averaged with equal weights. `Pairwise`, `Versus`
+        or `Trend` may stand in for ``{level: weight}``, as may "pairwise", "linear",
+        "quadratic" and "cubic".
+    dv : column name
+        The outcome, for long data.
+    between, within : column name or list of them
+        Every factor of the design, for long data.
+    subject : column name, optional
+        Subject IDs, needed with `within`. Repeated trials in a subject's cell are averaged.
+        A subject who lacks a cell with a weight other than zero is dropped from that contrast.
+    by : column name or list of them, optional
+        A factor of the design or model gives the simple effect at each of its levels. Any other
+        column splits long data into separate analyses.
+    null : float, default 0
+        The value that H0 predicts.
+    equal_var : bool or "auto", default True
+        For long data: pool the variance of all between-subject cells, as an ANOVA does, or use
+        Welch's error term. "auto" pools when the weighted cells are of one size.
+    prior : Prior or {term: Prior}, optional
+        The model of H1. Without one, the result is a plain effects table.
+    likelihood, against, threshold, robustness, suffix
+        As in `attach`.
+
+    Returns
+    -------
+    DataFrame
+        The columns of `ttest`, with a row per contrast. For a model, `n` and `n_dropped` count
+        observations.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> import pingouin as pg
+    >>> table = bn.contrast(
+    ...     pg.read_dataset("mixed_anova"),
+    ...     {"Time": {"June": 1, "August": -1}, "Group": {"Meditation": 1, "Control": -1}},
+    ...     dv="Scores", within="Time", between="Group", subject="Subject",
+    ...     prior=bn.HalfNormal(0.9),
+    ... )
+    >>> table[["term", "estimate", "se", "df", "bf10"]].round(2)
+                                           term  estimate    se    df  bf10
+    0  (June - August) x (Meditation - Control)      0.83  0.35  58.0  8.22
+    """
+    null = as_number(null, "null")
+    design: dict[str, Any] = {"dv": dv, "between": between, "within": within, "subject": subject}
+    if isinstance(source, pd.DataFrame):
+        table = long_contrast_table(
+            source, weights, **design, by=by, null=null, equal_var=equal_var
+        )
+    else:
+        table = model_contrast_table(source, weights, by=by, null=null)
+        _refuse_design(design | {"equal_var": None if equal_var is True else equal_var})
+    return attach_to_design(table, prior, likelihood, against, threshold, robustness, suffix)
+
+
+def _refuse_design(arguments: Mapping[str, object]) -> None:
+    given = [f"{name}=" for name, value in arguments.items() if value is not None]
+    if given:
+        raise BayesNullError(
+            f"A fitted model fixes its own design and error term. Leave out {', '.join(given)} "
+            "or pass the long data in place of the model."
+        )
+
+
+def attach_to_design(
+    table: pd.DataFrame | Effects,
+    prior: Priors | None,
+    likelihood: LikelihoodName,
+    against: Prior | None,
+    threshold: float,
+    robustness: bool,
+    suffix: str,
+) -> pd.DataFrame:
+    """Attach Bayes factors to a design's table, if there is a prior."""
+    table = table.table if isinstance(table, Effects) else table
+    if prior is None:
+        if against is not None:
+            raise BayesNullError("against= is compared with a model of H1. Give prior= too.")
+        return table
+    # Naming the columns keeps a by= column called "t" or "p" from being read as a statistic.
+    roles: dict[str, Any] = {role: role for role in COLUMNS}
+    return attach(
+        table,
+        align_groups(prior, table),
+        likelihood=likelihood,
+        against=align_groups(against, table),
+        threshold=threshold,
+        robustness=robustness,
+        suffix=suffix,
+        **roles,
+    )

@@ -1,0 +1,1 @@
+"""Whether knowledge is conscious, from trial-level data (Dienes 2015)."""

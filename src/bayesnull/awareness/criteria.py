@@ -1,0 +1,241 @@
+"""Test whether knowledge is unconscious, from trial-level data (Dienes 2015)."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull import heuristics
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import refuse
+from bayesnull._util.names import folded
+from bayesnull.api.raw_data import attach_to_design
+from bayesnull.awareness.measures import (
+    across_subjects,
+    means_among,
+    read_chance,
+    subject_measures,
+    terms_of,
+)
+from bayesnull.awareness.trials import Trials, count_trials
+from bayesnull.designs.columns import Names
+from bayesnull.designs.tables import join_notes, with_keys
+from bayesnull.errors import BayesNullError
+from bayesnull.priors import Beta, Prior
+from bayesnull.priors.base import check_prior
+from bayesnull.result.observed import LikelihoodName
+
+# A mean that is zero in exact arithmetic can come out just above it.
+_ROUNDING = 1e-12
+
+
+def awareness(
+    data: pd.DataFrame,
+    *,
+    correct: Hashable | None = None,
+    confidence: Hashable,
+    guess: object,
+    subject: Hashable,
+    chance: float = 0.5,
+    stimulus: Hashable | None = None,
+    response: Hashable | None = None,
+    by: Names = None,
+    prior: Mapping[str, Prior] | None = None,
+    likelihood: LikelihoodName = "corrected",
+    against: Prior | None = None,
+    threshold: float = 3,
+    robustness: bool = True,
+    suffix: str = "",
+) -> pd.DataFrame:
+    """Test the objective threshold, the guessing criterion and the zero-correlation criterion.
+
+    Each term is computed per subject and tested across subjects. Unless `prior` says otherwise,
+    H1 is uniform from zero to a maximum taken from another aspect of the same subjects' data:
+
+    - ``accuracy``, the proportion correct, has no such rule and needs a prior from you.
+    - ``guessing``, the proportion correct on guesses, is at most that on confident trials.
+    - ``slope``, confident minus guessing accuracy, is at most (accuracy − chance) divided by
+      the proportion of confident trials, and at most 1 − chance.
+    - ``type2_d`` and ``meta_d`` are at most type 1 d′.
+
+    Parameters
+    ----------
+    data : DataFrame
+        One trial per row. A trial with an empty cell in any column named here is left out.
+    correct : column name
+        1 or True where the answer was right. Optional with `stimulus` and `response`.
+    confidence : column name
+        The rating of each trial.
+    guess : rating or list of them
+        What stands for a pure guess. All other ratings count as confident.
+    subject : column name
+        Subject IDs.
+    chance : float, default 0.5
+        The proportion correct expected from guessing.
+    stimulus, response : column name, optional
+        What was shown and what was answered, coded alike. They add ``meta_d``, which needs two
+        stimuli per subject.
+    by : column name or list of them, optional
+        Analyse each group on its own, with its own maxima.
+    prior : {term: Prior}, optional
+        Models of H1 that replace the rules. For ``accuracy`` and ``guessing`` they describe the
+        proportion correct above chance: 0.05 for 55%.
+    likelihood, against, threshold, robustness, suffix
+        As in `attach`.
+
+    Returns
+    -------
+    DataFrame
+        The `by` columns, the effects table, `n`, `n_dropped` (subjects lacking a needed cell),
+        `note` and the rule's `maximum`, then the columns that `attach` adds. Where there is no
+        Bayes factor, as when that maximum is not positive, `note` says why.
+
+    See Also
+    --------
+    awareness_measures : Each subject's values, and how they are computed.
+
+    Examples
+    --------
+    Simulated subjects who know the answers, but whose confidence is unrelated to being right:
+
+    >>> import bayesnull as bn
+    >>> import numpy as np, pandas as pd
+    >>> rng = np.random.default_rng(1)
+    >>> trials = pd.DataFrame({
+    ...     "id": np.repeat(range(40), 100),
+    ...     "right": rng.random(4000) < 0.7,
+    ...     "rating": rng.choice(["guess", "sure"], 4000),
+    ... })
+    >>> table = bn.awareness(
+    ...     trials, correct="right", confidence="rating", guess="guess", subject="id",
+    ...     prior={"accuracy": bn.HalfNormal(0.1)},
+    ... )
+    >>> table[["term", "evidence"]]
+           term evidence
+    0  accuracy       H1
+    1  guessing       H1
+    2     slope       H0
+    3   type2_d       H0
+    """
+    if prior is not None and not isinstance(prior, Mapping):
+        raise BayesNullError(
+            "The terms differ in their units and predictions, so prior= must say which it is "
+            "for, as in {'accuracy': bn.HalfNormal(0.05)}."
+        )
+    chance = read_chance(chance)
+    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
+    measures = subject_measures(trials, chance, fit_meta_d=stimulus is not None)
+    priors = dict(prior or {})
+    _refuse_percentages(priors)
+    given = set(map(folded, priors))
+    tables = []
+    for term in terms_of(measures):
+        table = across_subjects(trials, measures, term, chance)
+        table["maximum"] = np.nan
+        if term not in given:
+            priors[term], why = _rule(trials, measures, term, chance)
+            table["maximum"] = priors[term].size
+            table["note"] = join_notes(table["note"], np.where(table["se"].isna(), "", why))
+        tables.append(table)
+    table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)
+    table = with_keys(table, trials.groups.keys)
+    table = attach_to_design(table, priors, likelihood, against, threshold, robustness, suffix)
+    table[f"prior{suffix}"] = table[f"prior{suffix}"].where(table[f"log_bf10{suffix}"].notna())
+    return table
+
+
+def awareness_measures(
+    data: pd.DataFrame,
+    *,
+    correct: Hashable | None = None,
+    confidence: Hashable,
+    guess: object,
+    subject: Hashable,
+    chance: float = 0.5,
+    stimulus: Hashable | None = None,
+    response: Hashable | None = None,
+    by: Names = None,
+) -> pd.DataFrame:
+    """Give the measures of each subject that `awareness` tests.
+
+    For type 1 and type 2 d′, a rate of 0 or 1 is moved in by half a trial. Without two kinds of
+    `stimulus`, type 1 d′ is that of an unbiased observer with the same accuracy. meta-d′ is
+    fitted by maximum likelihood within ±5 (Maniscalco & Lau 2012), after adding 0.25 to all
+    eight counts of stimulus × response × confidence if one is empty.
+
+    Parameters
+    ----------
+    data, correct, confidence, guess, subject, chance, stimulus, response, by
+        As in `awareness`.
+
+    Returns
+    -------
+    DataFrame
+        The `by` and `subject` columns, `n_trials`, `n_guesses`, `proportion_confident`, the
+        proportions correct `accuracy`, `guessing` and `confident`, then `slope`, `type1_d`,
+        `type2_d` and, with `stimulus`, `meta_d`. A measure is missing where the subject lacks
+        a cell that it needs.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> import pandas as pd
+    >>> trials = pd.DataFrame({"id": 7, "right": [1, 0, 1, 1, 1, 0], "rating": [1, 1, 2, 3, 4, 2]})
+    >>> each = bn.awareness_measures(
+    ...     trials, correct="right", confidence="rating", guess=1, subject="id"
+    ... )
+    >>> each[["id", "n_guesses", "guessing", "confident", "slope"]]
+       id  n_guesses  guessing  confident  slope
+    0   7          2       0.5       0.75   0.25
+    """
+    chance = read_chance(chance)
+    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
+    keys = trials.groups.keys.take(trials.group).reset_index(drop=True)
+    keys[trials.subject.name] = trials.subject
+    return with_keys(subject_measures(trials, chance, fit_meta_d=stimulus is not None), keys)
+
+
+def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
+    """Refuse H(0, 5) for 5%: on a proportion it is a hundred times too vague, and favours H0."""
+    for term, prior in priors.items():
+        check_prior(prior)
+        if folded(term) not in ("accuracy", "guessing", "slope") or prior.standardized:
+            continue
+        # A column's values are not known yet, and the size of a Beta is a count.
+        numbers = prior.mapped(
+            lambda value: np.nan if isinstance(value, str) else np.asarray(value)
+        )
+        if numbers.form().family is not Beta:
+            rule = f"The prior of {term!r} is on a proportion, so its size must be at most 1"
+            refuse(numbers.size > 1, numbers.size, rule, "Write 5% as 0.05.")
+
+
+def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Any]:
+    """Give the chapter's prior for each group, missing where it has none, and a note on it.
+
+    No rule may use the mean under test, so `guessing` cannot use overall accuracy, which holds it.
+    """
+
+    def above(floor: float, measure: str) -> Floats:
+        mean = means_among(trials, measures, measure, term)
+        return np.where(mean > floor + _ROUNDING, mean, np.nan)
+
+    remedy = f"so give prior={{{term!r}: ...}}"
+    if term == "accuracy":
+        unknown = heuristics.maximum(np.full(len(trials.groups), np.nan))
+        return unknown, f"no B: the data cannot set H1 for accuracy, {remedy}"
+    if term == "guessing":
+        source = "confident accuracy above chance"
+        prior = heuristics.confident_accuracy(above(chance, "confident"), chance)
+    elif term == "slope":
+        source = "accuracy above chance / proportion confident, at most 1 - chance"
+        share = above(0, "proportion_confident")
+        # Where guesses beat chance, the ratio can pass the slope that perfect accuracy would give.
+        overall = np.minimum(above(chance, "accuracy") - chance, (1 - chance) * share)
+        prior = heuristics.confidence_slope(overall, share)
+    else:
+        source = "type 1 d′"
+        prior = heuristics.type1_d(above(0, "type1_d"))
+    lacking = f"no B: H1's maximum ({source}) is not positive or cannot be found, {remedy}"
+    return prior, np.where(np.isnan(prior.size), lacking, f"H1's maximum is {source}")

@@ -1,0 +1,155 @@
+"""One-sample, paired and independent t-tests on long data."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_number
+from bayesnull._util.names import spelling
+from bayesnull.designs.columns import (
+    Names,
+    as_list,
+    find_columns,
+    read_compared,
+    read_outcome,
+    read_subjects,
+)
+from bayesnull.designs.groups import Groups, split_by
+from bayesnull.designs.labels import Labels
+from bayesnull.designs.long.scores import (
+    EqualVariance,
+    check_equal_var,
+    error_terms,
+    weighted_tests,
+)
+from bayesnull.designs.long.subjects import (
+    SubjectMeans,
+    measured_rows,
+    require_subject,
+    subject_means,
+)
+from bayesnull.designs.tables import refuse_failures, with_keys
+from bayesnull.effects import effects_table
+from bayesnull.errors import BayesNullError
+
+_MEAN = np.array([[1.0]])
+_DIFFERENCE = np.array([[1.0, -1.0]])
+_SCORE, _CONDITION, _ROW = "(score)", "(condition)", "(row)"
+
+
+class TDesign(NamedTuple):
+    """Long data reduced to subjects' means, with the weights that make the test."""
+
+    term: str
+    means: SubjectMeans
+    groups: Groups
+    paired: bool
+    independent: bool
+
+    @property
+    def weights(self) -> tuple[Floats, Floats]:
+        """The weights within and between subjects."""
+        return _DIFFERENCE if self.paired else _MEAN, _DIFFERENCE if self.independent else _MEAN
+
+
+def ttest_table(
+    data: pd.DataFrame,
+    dv: Hashable,
+    *,
+    between: Names,
+    within: Names,
+    subject: Hashable | None,
+    levels: Sequence[object] | None,
+    null: float,
+    equal_var: EqualVariance,
+    by: Names,
+) -> pd.DataFrame:
+    """Give the effects table of a t-test, with one row for each `by=` group."""
+    check_equal_var(equal_var)
+    null = as_number(null, "null")
+    design = read_t_design(data, dv, between, within, subject, levels, by)
+    tests = weighted_tests(design.means, *design.weights, equal_var)
+    error_term = error_terms(tests.pop("welch"), design.paired, design.independent)
+    note = tests.pop("note")
+    table = effects_table(design.term, null=null, **tests, error_term=error_term, note=note)
+    refuse_failures(table, grouped=bool(as_list(by)))
+    return with_keys(table, design.groups.keys)
+
+
+def read_t_design(
+    data: pd.DataFrame,
+    dv: Hashable,
+    between: Names,
+    within: Names,
+    subject: Hashable | None,
+    levels: Sequence[object] | None,
+    by: Names,
+) -> TDesign:
+    """Read the columns that a t-test names. Subjects keep the order of their first rows."""
+    if isinstance(dv, list) or (isinstance(dv, tuple) and dv not in getattr(data, "columns", ())):
+        if len(dv) != 2 or any(value is not None for value in (between, within, levels)):
+            raise BayesNullError(
+                "For wide data, give dv=(a, b), two columns whose difference is tested, and no "
+                "factor. For more, put the data in long form with .melt()."
+            )
+        data, levels = _stacked(data, dv, subject, by)
+        dv, within, subject = _SCORE, _CONDITION, _ROW if subject is None else subject
+    columns = find_columns(
+        data,
+        dv=[dv],
+        between=as_list(between),
+        within=as_list(within),
+        subject=[] if subject is None else [subject],
+        by=as_list(by),
+    )
+    require_subject(columns["within"], columns["subject"])
+    paired, independent = bool(columns["within"]), bool(columns["between"])
+    values = read_outcome(columns["dv"][0])
+    measured = measured_rows(values, dv)
+    subjects = read_subjects(columns["subject"][0], measured) if columns["subject"] else None
+    if subjects is not None:
+        subjects = subjects.only(pd.unique(subjects.codes[subjects.codes >= 0]))
+    groups = split_by(columns["by"], len(data))
+    factor = _read_factor(columns["between"] + columns["within"], levels)
+    rows, pair, term = np.ones(len(data), dtype=bool), [], spelling(dv)
+    if factor is not None:
+        pair = [factor.only(factor.locate(as_list(levels)))]
+        term = " - ".join(map(spelling, as_list(levels)))
+        if independent:
+            # Other groups are outside the test, so their subjects do not count as dropped.
+            rows = (pair[0].codes >= 0) | (factor.codes < 0)
+    means = subject_means(
+        values, subjects, pair if independent else [], pair if paired else [], groups, rows
+    )
+    return TDesign(term, means, groups, paired, independent)
+
+
+def _stacked(
+    data: pd.DataFrame, pair: Sequence[Hashable], subject: Hashable | None, by: Names
+) -> tuple[pd.DataFrame, list[str]]:
+    """Turn two columns into long data, and name their conditions."""
+    columns = find_columns(data, dv=pair, subject=as_list(subject), by=as_list(by))
+    scores = np.column_stack([read_outcome(column) for column in columns["dv"]])
+    names = [str(column.name) for column in columns["dv"]]
+    rows = np.flatnonzero(measured_rows(np.fmax(*scores.T), names[0]))
+    keys = data[[column.name for column in columns["subject"] + columns["by"]]]
+    long = keys.take(rows.repeat(2))
+    long[_ROW], long[_SCORE] = rows.repeat(2), scores[rows].ravel()
+    long[_CONDITION] = pd.Categorical.from_codes(np.tile([0, 1], len(rows)), pd.Index(names))
+    return long, names
+
+
+def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> Labels | None:
+    if len(columns) > 1:
+        raise BayesNullError(
+            "A t-test has one factor, in between= or within=. For several, use bn.contrast; "
+            "for a separate test at each level of a factor, use by=."
+        )
+    if not columns:
+        if levels is not None:
+            raise BayesNullError("levels= needs their column. Name it in between= or within=.")
+        return None
+    return read_compared(columns[0], levels)

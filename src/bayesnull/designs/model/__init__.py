@@ -1,0 +1,1 @@
+"""Tests on a fitted formula model."""

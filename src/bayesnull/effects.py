@@ -1,0 +1,102 @@
+"""`Effects`: what every source and design is reduced to, and its form as a table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.names import listing
+from bayesnull._util.terms import flat_terms
+from bayesnull.errors import BayesNullError
+
+NUMBERS = ("estimate", "se", "df", "null", "n_eff")
+COLUMNS = ("term", *NUMBERS)
+
+type Texts = str | np.typing.NDArray[np.object_]
+"""One text per row, or one that all rows share. An empty text says nothing."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Effects:
+    """Named estimates with their SEs. Arrays may be views of the caller's data."""
+
+    term: pd.Index
+    estimate: Values
+    se: Values
+    df: Values = np.inf
+    null: Values = 0.0
+    n_eff: Values = np.nan
+    t: Floats | None = None
+    """Set only where rows lack an estimate or SE, which a standardized prior can do without."""
+    keys: pd.DataFrame | None = None
+    """Each row's labels under `by=`."""
+    scale: Texts | None = None
+    """What the estimates are, where they are not in the units of the data."""
+    notes: Texts | None = None
+    """Our caveats about each row."""
+    details: frozendict[str, Any] = frozendict()
+    """Further columns that describe a design's tests, such as `n`."""
+    source: pd.DataFrame | None = None
+    """The caller's table, if the effects are its rows."""
+
+    def __len__(self) -> int:
+        return len(self.term)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """What results are attached to: the caller's table, or else the effects table."""
+        return self.to_frame() if self.source is None else self.source
+
+    def per_row(self, role: str) -> Floats:
+        """Give one of `NUMBERS` for every row, without copying a constant."""
+        return np.broadcast_to(getattr(self, role), len(self))
+
+    def to_frame(self) -> pd.DataFrame:
+        """Write the effects table: the keys, `COLUMNS`, the details, the scale and the notes."""
+        columns = {"term": flat_terms(self.term).array}
+        columns |= {role: self.per_row(role).astype(float, copy=False) for role in NUMBERS}
+        texts = {"scale": self.scale, "note": self.notes}
+        columns |= self.details | {name: text for name, text in texts.items() if text is not None}
+        return with_keys(pd.DataFrame(columns), self.keys)
+
+
+def with_keys(table: pd.DataFrame, keys: pd.DataFrame | None) -> pd.DataFrame:
+    """Put each row's labels in front of a table of ours."""
+    if keys is None or keys.columns.empty:
+        return table
+    if taken := [name for name in keys.columns if name in table.columns]:
+        raise BayesNullError(
+            f"The result has its own column {listing(taken)}. Rename that column of the data."
+        )
+    return pd.concat([keys.reset_index(drop=True), table], axis=1)
+
+
+def join_notes(*notes: Any) -> Texts:
+    """Join texts, or arrays of texts, row by row, skipping the empty ones."""
+    joined: Any = np.array("", dtype=object)
+    for note in notes:
+        text = np.asarray(note, dtype=object)
+        joined = joined + np.where((joined != "") & (text != ""), "; ", "").astype(object) + text
+        joined = np.asarray(joined, dtype=object)
+    return joined[()]
+
+
+def effects_table(
+    term: Any,
+    estimate: Any,
+    se: Any,
+    df: Any = np.inf,
+    null: Any = 0.0,
+    n_eff: Any = np.nan,
+    **extra: Any,
+) -> pd.DataFrame:
+    """Build an effects table by position; `extra` columns follow the standard ones."""
+    rows = np.size(estimate)
+    numbers = {
+        name: np.full(rows, np.asarray(values, dtype=float).ravel())
+        for name, values in zip(COLUMNS[1:], (estimate, se, df, null, n_eff), strict=True)
+    }
+    return pd.DataFrame({"term": term, **numbers, **extra})

@@ -1,0 +1,1 @@
+"""The analyses of Gallistel (2009): rival theories, homogeneity and additivity."""

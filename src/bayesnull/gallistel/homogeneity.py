@@ -1,0 +1,119 @@
+"""Whether subjects share one rate of success (Gallistel 2009, Illustration 2)."""
+
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import betaln, xlogy
+
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import check_choice
+from bayesnull.errors import BayesNullError
+from bayesnull.present.markup import Format, markup_for
+from bayesnull.present.sentences import homogeneity_sentence
+from bayesnull.result import Evidence
+from bayesnull.result.evidence import checked_threshold
+from bayesnull.result.layout import Layout, lay_out
+from bayesnull.result.observed import check_counts
+
+
+class Homogeneity(Evidence):
+    """Evidence for one rate per subject (H1) over one common rate (H0).
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> bn.homogeneity([12, 32], 32)
+    2 subjects, B = 5.19e6 for one rate each over a common rate (flat priors):
+    the data support different rates.
+    """
+
+    def __init__(self, log_bf: float, threshold: float, subjects: int, method: str) -> None:
+        super().__init__(np.array([log_bf]), threshold, Layout(()))
+        self._subjects, self._method = subjects, method
+
+    def report(self, format: Format = "text") -> str:
+        """Write the result as a sentence.
+
+        Parameters
+        ----------
+        format : {"text", "markdown", "latex", "html"}
+            The markup to write.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> bn.homogeneity([15, 16, 17], 32).report("markdown")
+        '3 subjects, *B* = 0.090 for one rate each over a common rate (flat priors): ...'
+        """
+        return homogeneity_sentence(
+            self.log_bf10,
+            self.threshold,
+            self.evidence,
+            self._subjects,
+            self._method,
+            markup_for(format),
+        )
+
+    def __repr__(self) -> str:
+        return self.report()
+
+    def _repr_html_(self) -> str:
+        return self.report("html")
+
+
+def homogeneity(
+    successes: Any,
+    trials: Any,
+    method: Literal["exact", "schwarz"] = "exact",
+    *,
+    threshold: float = 3,
+) -> Homogeneity:
+    """Weigh one rate of success per subject against one common rate.
+
+    Parameters
+    ----------
+    successes, trials : array or Series
+        Each subject's counts. Subjects with a missing count or no trials are left out.
+    method : {"exact", "schwarz"}
+        ``"exact"`` integrates over flat priors on the rates. ``"schwarz"`` is the paper's
+        approximation, with n the number of subjects. Its penalty ignores the number of trials,
+        so it leans towards different rates when subjects have many.
+    threshold : float
+        B above this supports different rates, and B below its reciprocal a common one.
+
+    Returns
+    -------
+    Homogeneity
+        Its ``bf10`` favours one rate per subject.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> correct = [14, 17, 16, 15, 18, 13, 16, 27]
+    >>> [round(bn.homogeneity(correct, 32, method).bf10, 4) for method in ("exact", "schwarz")]
+    [0.3562, 5.6171]
+    """
+    check_choice(method, "method", ("exact", "schwarz"))
+    layout, counts = lay_out({"successes": successes, "trials": trials})
+    hits, tries = (np.broadcast_to(values, layout.rows) for values in counts)
+    check_counts(hits, tries, layout.labels)
+    counted = (tries > 0) & ~np.isnan(hits)
+    hits, misses, subjects = hits[counted], (tries - hits)[counted], int(counted.sum())
+    if subjects < 2:
+        raise BayesNullError("Homogeneity needs the counts of two or more subjects.")
+    fit = _flat_prior if method == "exact" else _best_fit
+    penalty = 0.0 if method == "exact" else (subjects - 1) / 2 * np.log(subjects)
+    log_bf = fit(hits, misses).sum() - fit(hits.sum(), misses.sum()) - penalty
+    return Homogeneity(log_bf, checked_threshold(threshold), subjects, method)
+
+
+def _flat_prior(hits: Floats, misses: Floats) -> Floats:
+    return betaln(hits + 1, misses + 1)
+
+
+def _best_fit(hits: Floats, misses: Floats) -> Floats:
+    return xlogy(hits, hits / (hits + misses)) + xlogy(misses, misses / (hits + misses))

@@ -1,0 +1,100 @@
+"""Theories that predict several group means from one uncertain control mean (Gallistel 2009)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bayesnull._util.arrays import Floats
+from bayesnull.engine.likelihoods import NormalLikelihood
+from bayesnull.engine.marginal import log_bf
+from bayesnull.engine.quadrature import integrate
+from bayesnull.gallistel.factor import Factor
+from bayesnull.priors import Form, Normal, Uniform
+
+# A multiple of the control mean, or a normalised prior on what is added to it.
+type Prediction = Factor | Form
+
+_MOST_LANDMARKS = 12
+
+
+class Mean(NamedTuple):
+    """A group's estimate and its SE."""
+
+    estimate: Floats
+    se: Floats
+
+
+def log_evidence(control: Mean, groups: Sequence[tuple[Mean, Prediction]]) -> float:
+    """Give the log density of the groups' estimates, integrating over the control mean once."""
+
+    def log_integrand(_: Any, anchor: Floats, offset: Floats) -> Floats:
+        means = (anchor + offset).ravel()
+        total = _log_normal(control, means)
+        for group, prediction in groups:
+            total += _given_control(group, prediction, means)
+        return total.reshape(offset.shape)
+
+    marks = np.unique([mark for pair in groups for mark in _favoured_controls(*pair)], axis=0)
+    marks = marks[np.linspace(0, len(marks) - 1, min(len(marks), _MOST_LANDMARKS)).astype(int)]
+    anchors, widths = np.vstack([control, marks]).T[..., None]
+    with np.errstate(all="ignore"):
+        widths = 3 * np.minimum(widths, control.se)
+        return float(integrate(log_integrand, anchors, widths, -np.inf, np.inf)[0])
+
+
+def log_prior(control: Mean, prediction: Prediction, means: Floats) -> Floats:
+    """Give a theory's density for a group's mean: its prediction, blurred by the control's SE."""
+    with np.errstate(all="ignore"):
+        if isinstance(prediction, Form):
+            return _blurred(prediction, means - control.estimate, control.se)
+        lower, upper = prediction.limits()
+        if lower == upper:
+            return _log_normal(control, means / lower) - np.log(lower)
+        # The control mean that gives a group mean m is m / factor, and it turns out to be uniform.
+        width = 1 / lower - 1 / upper
+        inverse = Form(Uniform, 1 / upper, width, 1 / upper, 1 / lower, (), 0.0)
+        return _multiplied(control, inverse, means) + np.log(width / np.log(upper / lower))
+
+
+def predicted_range(control: Mean, prediction: Prediction) -> tuple[float, float]:
+    """Give the range that holds most of a theory's density for a group's mean."""
+    around = control.estimate + np.array([-3, 3]) * control.se
+    if isinstance(prediction, Form):
+        ends = around + prediction.extent(3)
+    else:
+        ends = np.outer(around, prediction.limits())
+    return ends.min(), ends.max()
+
+
+def _log_normal(group: Mean, means: Floats) -> Floats:
+    return Normal.log_kernel((group.estimate - means) / group.se) - np.log(group.se)
+
+
+def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floats:
+    """Give the log density of a group's estimate at each control mean."""
+    if isinstance(prediction, Factor):
+        return _multiplied(group, prediction.form(), control)
+    return _blurred(prediction, group.estimate - control, group.se)
+
+
+def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
+    """Give the log density of the estimate, when its mean is `base` times a positive factor."""
+    means = factor.times(np.maximum(abs(base), 1e-100 * group.se))
+    return _blurred(means, np.copysign(1, base) * group.estimate, group.se)
+
+
+def _blurred(prior: Form, value: Floats, se: Floats) -> Floats:
+    """Give the log density of a draw from the prior plus a normal error."""
+    # Measured from the allowed value nearest the data, the two terms never cancel.
+    nearest = np.clip(value, prior.lower, prior.upper)
+    data = NormalLikelihood((value - nearest) / se)
+    return log_bf(data, prior.plus(-nearest).times(1 / se)) + _log_normal(Mean(value, se), nearest)
+
+
+def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Floats, Floats]]:
+    """Give the control means at which a group's likelihood peaks or turns, each with a width."""
+    if isinstance(prediction, Factor):
+        return [(group.estimate / factor, group.se / factor) for factor in prediction.limits()]
+    places = (prediction.bulk()[0], prediction.lower, prediction.upper)
+    return [(group.estimate - place, group.se) for place in places if np.isfinite(place)]

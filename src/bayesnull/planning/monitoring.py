@@ -1,0 +1,159 @@
+"""The running Bayes factor, as participants arrive."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+lazy from matplotlib.axes import Axes
+
+from bayesnull._util.checks import as_number
+from bayesnull.api.attach import attach
+from bayesnull.designs.long.scores import check_equal_var
+from bayesnull.designs.long.ttest import read_t_design
+from bayesnull.errors import BayesNullError
+from bayesnull.planning.running import running_tests
+from bayesnull.planning.study import fixed_priors, whole_number
+from bayesnull.present import rounding
+from bayesnull.priors import Prior
+from bayesnull.result.evidence import checked_threshold
+from bayesnull.result.observed import LikelihoodName
+
+
+class Crossing(NamedTuple):
+    """Where B first passed a threshold."""
+
+    n: int
+    evidence: str
+    bf10: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RunningBayesFactor:
+    """B after each participant. Make one with `sequential`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row per participant: ``n``, the test so far, and the columns that `attach` adds.
+    threshold : float
+        B above this supports H1, and B below its reciprocal supports H0.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> running = bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5))
+    >>> running.table["n"].tolist(), running.first_crossing.n
+    ([2, 3, 4, 5, 6], 5)
+    """
+
+    table: pd.DataFrame
+    threshold: float
+
+    @property
+    def first_crossing(self) -> Crossing | None:
+        """The ``n``, ``evidence`` and ``bf10`` where B first passed a threshold, or None."""
+        if (at := self._crossed_at) is None:
+            return None
+        n, evidence, bf10 = self.table.iloc[at][list(Crossing._fields)]
+        return Crossing(int(n), evidence, float(bf10))
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw B against n, with the thresholds and the first crossing.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. A new figure by default.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> ax = bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5)).plot()
+        """
+        from bayesnull.present.plots.curves import plot_running
+
+        n, log_bf = self.table["n"].to_numpy(), self.table["log_bf10"].to_numpy()
+        return plot_running(n, log_bf, self.threshold, self._crossed_at, ax)
+
+    def __repr__(self) -> str:
+        def described(at: int) -> str:
+            n, log_bf, evidence = self.table.iloc[at][["n", "log_bf10", "evidence"]]
+            return f"n = {n:,}, B = {rounding.bayes_factor(log_bf, self.threshold)} ({evidence})"
+
+        level = f"{self.threshold:g}"
+        first = "none" if (at := self._crossed_at) is None else described(at)
+        return f"First past {level} or 1/{level}: {first}\nLatest: {described(-1)}"
+
+    @property
+    def _crossed_at(self) -> int | None:
+        crossed = np.flatnonzero(self.table["evidence"].isin(["H0", "H1"]))
+        return int(crossed[0]) if len(crossed) else None
+
+
+def sequential(
+    data: Any,
+    dv: Hashable | None = None,
+    *,
+    prior: Prior,
+    between: Hashable | None = None,
+    within: Hashable | None = None,
+    subject: Hashable | None = None,
+    levels: Sequence[object] | None = None,
+    null: float = 0,
+    equal_var: bool | Literal["auto"] = "auto",
+    min_n: int = 2,
+    likelihood: LikelihoodName = "corrected",
+    against: Prior | None = None,
+    threshold: float = 3,
+) -> RunningBayesFactor:
+    """Repeat a t-test's Bayes factor after each participant.
+
+    Participants arrive in the order of their first rows, so sort the data by time. Those who
+    lack data are skipped. Each row equals `ttest` on the participants so far.
+
+    Parameters
+    ----------
+    data : DataFrame, array or Series
+        Long data, or one score per participant.
+    dv, between, within, subject, levels, null, equal_var
+        For long data, as in `ttest`.
+    prior : Prior
+        The model of H1.
+    min_n : int
+        The total n at the first test. Tests also wait until there is a standard error.
+    likelihood, against, threshold
+        As in `bayes_factor`.
+
+    Returns
+    -------
+    RunningBayesFactor
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5))
+    First past 3 or 1/3: n = 5, B = 53.66 (H1)
+    Latest: n = 6, B = 902.95 (H1)
+    """
+    fixed_priors(prior, against)
+    check_equal_var(equal_var)
+    min_n, null = whole_number(min_n, "min_n", 1), as_number(null, "null")
+    if dv is None:
+        if not pd.api.types.is_list_like(data) or np.ndim(np.asarray(data, dtype=object)) != 1:
+            raise BayesNullError("Give one score per participant, or a DataFrame and its dv=.")
+        data, dv = pd.Series(data).to_frame("score"), "score"
+    design = read_t_design(data, dv, between, within, subject, levels, None)
+    tests = running_tests(design, equal_var)
+    if (reached := tests["n"].iloc[-1]) < min_n:
+        raise BayesNullError(f"min_n is {min_n}, but only {reached} have data. Lower it, or wait.")
+    tests = tests[tests["n"] >= min_n].reset_index(drop=True).assign(null=null)
+    table = attach(
+        tests, prior, likelihood=likelihood, against=against, threshold=threshold, robustness=False
+    )
+    return RunningBayesFactor(table, checked_threshold(threshold))

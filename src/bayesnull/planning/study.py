@@ -1,0 +1,118 @@
+"""A study that has not been run: its noise, its test, and the effect that H1 expects."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayesnull._util.arrays import Floats
+from bayesnull._util.checks import as_number, check_choice, check_quantity, refuse
+from bayesnull.errors import BayesNullError
+from bayesnull.priors import Beta, Prior
+from bayesnull.result.analysis import Assignment, analyse
+from bayesnull.result.evidence import checked_threshold
+from bayesnull.result.layout import Layout, given_priors
+from bayesnull.result.observed import LIKELIHOODS, Observed
+
+
+@dataclass(frozen=True)
+class Study:
+    """One sample, or two equal groups. Every n is the total number of participants."""
+
+    sd: float
+    """The SD of one participant's score, in the prior's units."""
+    groups: int
+    effect: float
+    h0_effect: float
+    prior: Prior
+    against: Prior | None
+    likelihood: str
+
+    @property
+    def fewest(self) -> int:
+        """The smallest n that gives an SE."""
+        return 2 * self.groups
+
+    def se(self, n: Floats) -> Floats:
+        """Give the true SE at n."""
+        return self.sd * self.groups / np.sqrt(n)
+
+    def log_bf(self, estimate: Floats, se: Floats, n: Floats) -> Floats:
+        """Give log B for results that the study might get."""
+        layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se, n))))
+        numbers = estimate, se, n - self.groups, 0, n / self.groups**2
+        observed = Observed(self.likelihood, *(layout.flat(np.float64(x)) for x in numbers))
+        analysis = analyse(observed, [Assignment(self.prior)], self.against, np.nan, layout)
+        return analysis.log_bf.reshape(layout.shape)
+
+
+def plan(
+    se: float | None,
+    n: int | None,
+    prior: Prior,
+    effect: float | None,
+    groups: int,
+    likelihood: str,
+    against: Prior | None,
+) -> Study:
+    """Check what the planning functions share."""
+    check_choice(likelihood, "likelihood", LIKELIHOODS)
+    if groups not in (1, 2):
+        raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
+    for each in fixed_priors(prior, against):
+        if each.form().family is Beta:
+            raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
+    sd = 1.0
+    if not prior.standardized:
+        if se is None or n is None:
+            raise BayesNullError("A prior in raw units needs a pilot's se and n, to set the noise.")
+        se = as_number(se, "se")
+        check_quantity("se", se)
+        sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
+    effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
+    return Study(sd, int(groups), effect, _effect_under_h0(against), prior, against, likelihood)
+
+
+def fixed_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
+    """Refuse priors whose parameters vary by row."""
+    priors = given_priors(prior, against)
+    if not all(isinstance(value, float) for each in priors for value in each.parameters()):
+        raise BayesNullError("A study has one prior. Give it single numbers, as in HalfNormal(5).")
+    return priors
+
+
+def stopping_thresholds(threshold: float, h0_threshold: float | None) -> tuple[float, float]:
+    """Read the B above which a study stops for H1, and that below which it stops for H0."""
+    upper = checked_threshold(threshold)
+    lower = 1 / upper if h0_threshold is None else as_number(h0_threshold, "h0_threshold")
+    fix = "It is a value of B, such as 1/6."
+    refuse(not 0 < lower < 1, lower, "h0_threshold must be between 0 and 1", fix)
+    return upper, lower
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    """Read a count."""
+    number = as_number(value, name)
+    bad = number < least or number != round(number)
+    refuse(bad, number, f"{name} must be a whole number, {least} or more", "Give a count.")
+    return int(number)
+
+
+def _effect_under_h0(against: Prior | None) -> float:
+    """Take 0 for the point null or a region around it, and else what the rival theory expects."""
+    if against is None:
+        return 0.0
+    form = against.form()
+    centre, spread = form.bulk()
+    surrounds_null = form.lower < 0 < form.upper and (spread == np.inf or centre == 0)
+    return 0.0 if surrounds_null else _expected_effect(against)
+
+
+def _expected_effect(prior: Prior) -> float:
+    """Take the centre of H1 or, if that is the null, its spread in the predicted direction."""
+    form = prior.form()
+    centre, spread = form.bulk()
+    if spread == np.inf:
+        return float((form.lower + form.upper) / 2 or form.upper / 2)
+    centre = np.clip(centre, form.lower, form.upper)
+    return float(centre or np.clip(spread if form.upper > 0 else -spread, form.lower, form.upper))
