@@ -11,8 +11,8 @@ from matplotlib.colors import to_hex
 from scipy import integrate, stats
 
 import bayesnull as bn
+from bayesnull.planning.plots import plot_running
 from bayesnull.present.plots import look
-from bayesnull.present.plots.curves import plot_running
 
 # Read as mathtext, this would fail to draw.
 AWKWARD = r"_$\unknown{$ " + "and a very long label " * 6

@@ -8,8 +8,8 @@ from scipy.special import betaln, xlogy
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
+from bayesnull.present import rounding
 from bayesnull.present.markup import Format, markup_for
-from bayesnull.present.sentences import homogeneity_sentence
 from bayesnull.result import Evidence
 from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.layout import Layout, lay_out
@@ -49,13 +49,12 @@ class Homogeneity(Evidence):
         >>> bn.homogeneity([15, 16, 17], 32).report("markdown")
         '3 subjects, *B* = 0.090 for one rate each over a common rate (flat priors): ...'
         """
-        return homogeneity_sentence(
-            self.log_bf10,
-            self.threshold,
-            self.evidence,
-            self._subjects,
-            self._method,
-            markup_for(format),
+        b = rounding.bayes_factor(self.log_bf10, self.threshold)
+        how = "Schwarz criterion" if self._method == "schwarz" else "flat priors"
+        shown = {"H1": "support different rates", "H0": "support a common rate"}
+        return markup_for(format).write(
+            t"{self._subjects:,} subjects, *B* = {b:number} for one rate each over a common "
+            t"rate ({how}): the data {shown.get(self.evidence, 'are insensitive')}."
         )
 
     def __repr__(self) -> str:

@@ -20,6 +20,9 @@ from bayesnull.gallistel.factor import Factor
 from bayesnull.gallistel.samples import group_samples, pooled_means
 from bayesnull.priors import Beta, Normal, Prior
 from bayesnull.result.evidence import checked_threshold, evidence_columns
+lazy from bayesnull.gallistel import plots
+lazy from bayesnull.present.plots.densities import covering_grid, window
+lazy from bayesnull.present.plots.look import MOST_SERIES
 
 type Theories = Mapping[Any, Mapping[Any, Prior | Factor]]
 
@@ -122,8 +125,6 @@ def plot_theories(
     >>> theories = {"same": {"sparse": bn.Factor(1)}, "more": {"sparse": bn.Factor(1, 8)}}
     >>> ax = bn.plot_theories(groups, theories, control="control")
     """
-    from bayesnull.present.plots.densities import covering_grid, plot_rivals, window
-
     study = _Study(groups, theories, control, dv, between, subject, likelihood)
     predicted = list(study.theories[0])
     at = predicted[0] if group is None else study.labels.locate([group])[0]
@@ -140,7 +141,7 @@ def plot_theories(
         for name, theory in zip(theories, study.theories, strict=True)
     }
     log_likelihood = Normal.log_kernel((means - estimate) / se) - np.log(se)
-    return plot_rivals(means, priors, log_likelihood, str(study.labels.levels[at]), ax)
+    return plots.plot_rivals(means, priors, log_likelihood, str(study.labels.levels[at]), ax)
 
 
 def plot_cumulative(
@@ -175,12 +176,10 @@ def plot_cumulative(
     >>> data = pd.DataFrame({"group": list("aaabbb"), "rate": [3, 8, 11, 4, 7, 13]})
     >>> ax = bn.plot_cumulative(data, "rate", between="group")
     """
-    from bayesnull.present.plots import densities, look
-
     labels, values = group_samples(data, dv, between, subject)
-    check_limit(len(labels.levels), look.MOST_SERIES, "The number of groups", "Plot fewer.")
+    check_limit(len(labels.levels), MOST_SERIES, "The number of groups", "Plot fewer.")
     samples = {str(name): values[labels.codes == at] for at, name in enumerate(labels.levels)}
-    return densities.plot_cumulative(samples, str(dv), ax)
+    return plots.plot_cumulative(samples, str(dv), ax)
 
 
 class _Study:

@@ -5,20 +5,25 @@ sign is the predicted direction. Numbers, arrays and Series all work. A rule may
 aspects of the same data, but never on the very mean that is being tested.
 """
 
-from bayesnull.heuristics.bounds import (
-    basic_effect,
-    ratio_of_means,
-    ratio_of_scales,
-    room_to_move,
-    total_effect,
-)
-from bayesnull.heuristics.objective import items_learned, proportional, regression_prediction
-from bayesnull.heuristics.sizes import expected_effect, maximum, replication, upper_limit
-from bayesnull.heuristics.subjective import (
+from bayesnull.heuristics.conscious import (
     confidence_intercept,
     confidence_slope,
     confident_accuracy,
+    items_learned,
+    proportional,
+    regression_prediction,
     type1_d,
+)
+from bayesnull.heuristics.sizes import (
+    basic_effect,
+    expected_effect,
+    maximum,
+    ratio_of_means,
+    ratio_of_scales,
+    replication,
+    room_to_move,
+    total_effect,
+    upper_limit,
 )
 
 __all__ = [

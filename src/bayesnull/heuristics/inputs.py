@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import aligned, as_number, as_numbers, check_quantity, refuse
 from bayesnull.errors import BayesNullError
 from bayesnull.priors.base import common_shape
@@ -60,3 +61,21 @@ def above_chance(accuracy: Any, chance: float, name: str) -> Any:
         f"For percentages, pass chance={100 * chance:g}.",
     )
     return accuracy - chance
+
+
+def read_pairs(**columns: Any) -> tuple[Floats, Floats]:
+    """Read two columns, and keep their complete pairs. True and False count as 1 and 0."""
+    (x_name, x), (y_name, y) = columns.items()
+    if isinstance(x, pd.Series) and isinstance(y, pd.Series):
+        y = aligned(y, x.index, y_name)
+    x, y = _read_column(x, x_name), _read_column(y, y_name)
+    if len(x) != len(y):
+        raise BayesNullError(f"{x_name} and {y_name} differ in length: {len(x)} and {len(y)}.")
+    complete = ~np.isnan(x + y)
+    return x[complete], y[complete]
+
+
+def _read_column(values: Any, name: str) -> Floats:
+    numbers = np.ravel(as_numbers(values, name, booleans=True))
+    check_quantity("estimate", numbers, name=name)
+    return numbers

@@ -19,6 +19,7 @@ from bayesnull.present import rounding
 from bayesnull.priors import Prior
 from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.observed import LikelihoodName
+lazy from bayesnull.planning.plots import plot_running
 
 
 class Crossing(NamedTuple):
@@ -76,8 +77,6 @@ class RunningBayesFactor:
         >>> import bayesnull as bn
         >>> ax = bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5)).plot()
         """
-        from bayesnull.present.plots.curves import plot_running
-
         n, log_bf = self.table["n"].to_numpy(), self.table["log_bf10"].to_numpy()
         return plot_running(n, log_bf, self.threshold, self._crossed_at, ax)
 

@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
+from string.templatelib import Template
 from typing import Literal
 
 from bayesnull._util.checks import check_choice
@@ -21,6 +23,35 @@ _HYPOTHESIS = re.compile(r"\bH([01])\b")
 
 class Markup:
     """Plain text, and the base of the other formats."""
+
+    def write(self, template: Template) -> str:
+        """Set a t-string, whose literal parts are the package's own words.
+
+        An interpolation is escaped, unless it is another t-string or has one of these specs:
+
+        - ``number``: text that holds numbers, such as a rounded value or a prior's notation
+        - ``sub``: the same, as a subscript
+        - ``symbol``: a statistical symbol, which may be the user's
+        - ``words``: the package's own words, put together elsewhere
+        """
+        pieces = [_literal(self, template.strings[0])]
+        for field, words in zip(template.interpolations, template.strings[1:], strict=True):
+            pieces += self._field(field.value, field.format_spec), _literal(self, words)
+        return "".join(pieces)
+
+    def _field(self, value: str | Template, spec: str) -> str:
+        if isinstance(value, Template):
+            return self.write(value)
+        match spec:
+            case "number":
+                return self.number(value)
+            case "sub":
+                return self.subscript(self.number(value))
+            case "symbol":
+                return self.italic(value)
+            case "words":
+                return _literal(self, value)
+        return self.escape(format(value, spec))
 
     def escape(self, text: str) -> str:
         """Keep text from being read as markup, and on one line."""
@@ -63,6 +94,12 @@ class Markup:
         pads = [str.rjust if aligned else str.ljust for aligned in right]
         lines = (zip(pads, line, widths, strict=True) for line in rows)
         return "\n".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() for line in lines)
+
+
+@lru_cache(maxsize=1024)
+def _literal(markup: Markup, words: str) -> str:
+    """Set the words between two fields, and keep the spaces at their ends."""
+    return re.sub(r"\S(.*\S)?", lambda found: markup.prose(found[0]), words, flags=re.DOTALL)
 
 
 class _Typeset(Markup):

@@ -1,14 +1,29 @@
-"""The paragraph for a paper's methods section."""
+"""The paragraph for a paper's methods section, with its priors in words."""
 
 import math
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from bayesnull.present import rounding
 from bayesnull.present.markup import Markup
-from bayesnull.present.models import in_words, size_name
-from bayesnull.priors import Prior
+from bayesnull.priors import (
+    JZS,
+    Beta,
+    Cauchy,
+    HalfCauchy,
+    HalfNormal,
+    Normal,
+    Point,
+    Prior,
+    Standardized,
+    StudentT,
+    Uniform,
+)
+from bayesnull.priors.base import Truncated
+from bayesnull.priors.parameters import as_text
 
 MOST_NAMED = 8
 _LIKELIHOODS = {
@@ -28,6 +43,24 @@ _COMBINED = {
     "common": "The {:,} data sets were assumed to share one effect, so their likelihoods were "
     "multiplied.",
 }
+# Each family's name, its parameters in words, and what its size is. "|" separates the size when
+# the centre is not zero from the size when it is.
+_FAMILIES: dict[type[Prior], tuple[str, str, str]] = {
+    HalfNormal: ("a half-normal distribution", "with mode 0 and *SD* {size}{side}", "SD"),
+    HalfCauchy: ("a half-Cauchy distribution", "with mode 0 and scale {size}{side}", "scale"),
+    Normal: ("a normal distribution", "with mean {centre} and *SD* {scale}", "mean|SD"),
+    Cauchy: ("a Cauchy distribution", "with location {centre} and scale {scale}", "location|scale"),
+    JZS: ("a Cauchy distribution", "with location 0 and scale {size}{side}", "scale"),
+    StudentT: (
+        "a *t* distribution",
+        "with location {centre}, scale {scale} and *df* = {0}",
+        "location|scale",
+    ),
+    Uniform: ("a uniform distribution", "from {lower} to {upper}", "outer limit"),
+    Point: ("an exact effect", "of {centre}", "predicted effect"),
+    Beta: ("a beta distribution", "with *a* = {0} and *b* = {1}", "precision a + b"),
+}
+_OTHER = ("a custom distribution", "", "")
 
 
 class Model(NamedTuple):
@@ -46,10 +79,12 @@ class Method(NamedTuple):
     fisher_z: bool
     has_p: bool
     models: Sequence[Model]
-    against: Prior | None
+    against: Sequence[Prior | None]
+    """The distinct models of H0. None is the point null."""
     null: float
     """NaN if it differs between rows."""
-    threshold: float
+    thresholds: Sequence[float]
+    """The distinct thresholds, in ascending order."""
     combined: tuple[str, int] | None
 
 
@@ -62,7 +97,7 @@ def methods_paragraph(method: Method, markup: Markup) -> str:
         _CORRECTION * method.corrected,
         "Correlations were tested, and H1 stated, as Fisher's *z*." * method.fisher_z,
     ]
-    threshold = rounding.constant(method.threshold)
+    threshold = rounding.constant(method.thresholds[0])
     sizes = {size_name(model.prior) for model in method.models}
     size = "" if len(sizes) > 1 or "" in sizes else f", as measured by its {sizes.pop()},"
     after = [
@@ -99,9 +134,50 @@ def _listed(names: Sequence[str]) -> str:
 
 def _h0(method: Method) -> str:
     null = "each test's null value" if math.isnan(method.null) else rounding.constant(method.null)
-    if method.against is not None:
+    if method.against[0] is not None:
         origin = "" if method.null == 0 else f" Effects were measured from {null}."
-        return f"H0 was modelled as {in_words(method.against)}.{origin}"
+        return f"H0 was modelled as {in_words(method.against[0])}.{origin}"
     if method.null == 0:
         return "H0 was an effect of exactly 0."
     return f"H0 was a point null at {null}, from which effects were measured."
+
+
+def in_words(prior: Prior) -> str:
+    """Describe a prior, with its notation. Asterisks mark the statistical symbols."""
+    core = _core(prior)
+    name, detail, _ = _FAMILIES.get(type(core), _OTHER)
+    if prior.standardized:
+        name += " on Cohen's *d*"
+    elif isinstance(core, Beta):
+        name += " on the proportion"
+    if any(np.ndim(value) for value in prior.parameters()):
+        return f"{name}, set separately for each test"
+    form, cut = core.form(), prior.form()
+    numbers = {"centre": form.location, "scale": form.scale, "size": core.size}
+    numbers |= {"lower": form.lower, "upper": form.upper}
+    side = "positive" if form.lower == 0 else "negative" if form.upper == 0 else ""
+    detail = detail.format(
+        *(as_text(getattr(core, "df", value)) for value in form.shape),
+        side=side and f", for {side} effects only",
+        **{key: as_text(value) for key, value in numbers.items()},
+    )
+    if (cut.lower, cut.upper) != (form.lower, form.upper):
+        detail += f", truncated to [{as_text(cut.lower)}, {as_text(cut.upper)}]"
+    source = " (Rouder et al., 2009)" if isinstance(core, JZS) else ""
+    return f"{name} {detail}".replace(" ,", ",").strip() + f"{source}, written {prior.notation}"
+
+
+def size_name(prior: Prior) -> str:
+    """Say which parameter is the prior's size, or nothing if no one word fits."""
+    core = _core(prior)
+    names = _FAMILIES.get(type(core), _OTHER)[2].split("|")
+    centred: Any = np.equal(core.form().location, 0)
+    if len(names) == 1 or not centred.any():
+        return names[0]
+    return names[1] if centred.all() else ""
+
+
+def _core(prior: Prior) -> Prior:
+    while isinstance(prior, Truncated | Standardized):
+        prior = prior.prior
+    return prior

@@ -102,16 +102,3 @@ def counted(count: float, noun: str, plural: str = "s") -> str:
 def measured(value: float, finding: Finding, markup: Markup) -> str:
     """Write a value in the estimate's units."""
     return markup.number(rounding.measurement(value, finding.se))
-
-
-def homogeneity_sentence(
-    log_bf: float, threshold: float, verdict: str, subjects: int, method: str, markup: Markup
-) -> str:
-    """Say whether subjects differ in their rate of success."""
-    b = markup.number(rounding.bayes_factor(log_bf, threshold))
-    how = "Schwarz criterion" if method == "schwarz" else "flat priors"
-    shown = {"H1": "support different rates", "H0": "support a common rate"}
-    return (
-        f"{subjects:,} subjects, {markup.italic('B')} = {b} for one rate each over a common "
-        f"rate ({how}): the data {shown.get(verdict, 'are insensitive')}."
-    )

@@ -8,7 +8,7 @@ lazy from matplotlib.axes import Axes
 
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
-from bayesnull.present import sentences, summaries, tables
+from bayesnull.present import sentences, tables
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
@@ -331,11 +331,11 @@ class BayesFactor(Evidence):
         rows, markup = self._selection.rows[:_SHOWN_ROWS], markup_for(format)
         found = views.findings(self._selection, rows)
         if self._layout.shape:
-            return summaries.of_many(found, self._layout.rows, self._selection.heading, markup)
+            return tables.summary_of_many(found, self._layout.rows, self._selection.heading, markup)
         effect, count = self._analysis.combined or ("", 0)
         is_slow = effect == "independent" and count > _MOST_ROWS_SEARCHED
         best = None if is_slow else self._analysis.peaks(rows)[:, 0].tolist()
-        return summaries.of_one(found[0], best, markup)
+        return tables.summary_of_one(found[0], best, markup)
 
     def _findings(self) -> list[Finding]:
         return views.findings(self._selection, self._selection.tested_rows())

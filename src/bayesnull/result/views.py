@@ -11,13 +11,13 @@ from bayesnull._util.checks import check_limit
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import FISHER_Z, SEVERAL, Finding
-from bayesnull.present.methods import MOST_NAMED, Method, Model
-from bayesnull.present.models import size_name
+from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.columns import observed_columns
 from bayesnull.result.combining import constant, prior_curves
 from bayesnull.result.selection import Selection
 from bayesnull.result.sensitivity import sensitivity_curves
+lazy from bayesnull.present.plots import densities, evidence
 
 MOST_REPORTED_ROWS = 100_000
 
@@ -69,9 +69,9 @@ def method(selection: Selection, combined: tuple[str, int] | None) -> Method:
         fisher_z=bool(np.any(pick(analysis.scales, rows) == FISHER_Z)),
         has_p=not combined and observed.df is not None and bool(np.isfinite(observed.df).any()),
         models=models,
-        against=analysis.against and _for_rows(analysis.against, rows),
+        against=[analysis.against and _for_rows(analysis.against, rows)],
         null=0.0 if observed.null is None else constant(observed.null, np.nan),
-        threshold=analysis.threshold,
+        thresholds=[analysis.threshold],
         combined=combined,
     )
 
@@ -87,8 +87,6 @@ def _for_rows(prior: Prior, rows: Any) -> Prior:
 
 def plot_one(selection: Selection, row: int, ax: Axes | None) -> Axes:
     """Draw one row's priors and likelihood."""
-    from bayesnull.present.plots.densities import plot_prior_and_likelihood
-
     analysis, rows = selection.analysis, np.array([row])
     (finding,) = findings(selection, rows, robustness=False)
     curves = prior_curves(analysis, rows)
@@ -101,7 +99,7 @@ def plot_one(selection: Selection, row: int, ax: Axes | None) -> Axes:
         top = data.log_ratio(data.bulk()[0])
         # A pooled likelihood's other peaks need room only if they are high enough to be seen.
         lesser = [peak for peak in data.lesser_peaks() if data.log_ratio(peak[0]) > top - 5]
-        return plot_prior_and_likelihood(
+        return densities.plot_prior_and_likelihood(
             finding,
             priors,
             lambda effect: data.log_ratio(effect * per_unit),
@@ -113,8 +111,6 @@ def plot_one(selection: Selection, row: int, ax: Axes | None) -> Axes:
 
 def plot_sensitivity(selection: Selection, sizes: Any, ax: Axes | None) -> Axes:
     """Draw the one row's B against the size of H1."""
-    from bayesnull.present.plots import curves
-
     rows = selection.known_rows()
     if len(rows) > 1:
         first = selection.labels[rows[:1]].tolist()[0]
@@ -129,13 +125,11 @@ def plot_sensitivity(selection: Selection, sizes: Any, ax: Axes | None) -> Axes:
     name = "multiple of each chosen size"
     if finding.notation != SEVERAL:
         name = size_name(selection.analysis.prior_of(rows[0]))
-    return curves.plot_sensitivity(finding, sizes[0], log_bf[0], name, ax)
+    return evidence.plot_sensitivity(finding, sizes[0], log_bf[0], name, ax)
 
 
 def plot_many(selections: Sequence[Selection], ax: Axes | None) -> Axes:
     """Draw the evidence in each row that any of the results has some for."""
-    from bayesnull.present.plots.bars import plot_bars
-
     first, threshold = selections[0], selections[0].analysis.threshold
     for other in selections:
         same_rows = first.labels[first.span].equals(other.labels[other.span])
@@ -148,7 +142,7 @@ def plot_many(selections: Sequence[Selection], ax: Axes | None) -> Axes:
     ]
     drawn = ~np.isnan(log_bf).all(axis=0)
     rows, combined = first.rows[drawn], first.analysis.combined
-    return plot_bars(
+    return evidence.plot_bars(
         log_bf[:, drawn],
         threshold,
         [None if notation == SEVERAL else notation for notation in notations],

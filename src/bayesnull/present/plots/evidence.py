@@ -1,4 +1,4 @@
-"""Evidence per row, as bars that diverge from B = 1."""
+"""Plots on the log axis of B: a bar for each row, and curves."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,22 +6,27 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullFormatter, NullLocator
 
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_limit
 from bayesnull.present import rounding
+from bayesnull.present.finding import SEVERAL, Finding
 from bayesnull.present.plots import look
-from bayesnull.present.plots.scale import DECADE, evidence_axis, padded_range
+from bayesnull.present.sentences import region
 
+DECADE = math.log(10)
 MOST_BARS = 100_000
 _MOST_LABELS = 60
 # Longer bars are cut, so that one huge B leaves the rest legible.
 _LONGEST = 6 * DECADE
 _KEY = {"Supports H0": look.ORANGE, "Insensitive": look.GREY, "Supports H1": look.BLUE}
+# Past this log B, matplotlib's log scale is close to overflowing.
+_LARGEST = 100 * DECADE
 
 
 def plot_bars(
@@ -124,3 +129,113 @@ def _write_values(ax: Axes, foot: float, log_bf: Floats, threshold: float) -> No
             fontsize="small",
             color=look.INK,
         )
+
+
+def plot_sensitivity(
+    finding: Finding, sizes: Floats, log_bf: Floats, size_name: str, ax: Axes | None
+) -> Axes:
+    """Draw the curve, with the thresholds, the chosen size and the robustness region."""
+    ax = look.prepared(ax)
+    order = np.argsort(sizes)
+    left, right = min(sizes.min(), finding.size / 1.2), max(sizes.max(), finding.size * 1.2)
+    ax.set(xscale="log", xlim=(left, right))
+    if left > 1e-4 and right < 1e6 and right > 20 * left:
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda size, _: f"{size:g}"))
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    # A curve that runs off to an extreme would flatten the part around the chosen size.
+    lowest, highest = min(1.5 * finding.log_bf, 0) - 2 * DECADE, max(2 * finding.log_bf, 0)
+    shown = np.clip(log_bf, lowest, highest + 8 * DECADE)
+    mark = finding.size, finding.log_bf
+    chosen = draw_curve(ax, sizes[order], log_bf[order], shown, finding.threshold, mark)
+    colour = look.VERDICT_COLOURS[finding.verdict]
+    ends = max(finding.lower, left), min(finding.upper, right)
+    band = ax.axvspan(*ends, 0, 0.03, color=colour, linewidth=0)
+    for end in {finding.lower, finding.upper} & set(ends):
+        ax.axvline(end, color=colour, linestyle="--", linewidth=0.9)
+    chosen.set_color(colour)
+    ax.set_xlabel(f"Size of H1 ({size_name})" if size_name else "Size of H1")
+    look.add_title(ax, finding)
+    labels = [
+        "Chosen"
+        if finding.notation == SEVERAL
+        else f"Chosen: {look.notation(finding.notation or '')}",
+        f"RR {look.notation(region(finding))}",
+        band_label(finding.threshold),
+    ]
+    look.add_legend(ax, [chosen, band, Patch(color=look.BAND)], labels)
+    return ax
+
+
+def draw_curve(
+    ax: Axes, x: Floats, log_bf: Floats, shown: Floats, threshold: float, mark: tuple[float, float]
+) -> Line2D:
+    """Draw a curve on an axis that covers `shown`, and give the marker of one point."""
+    place = evidence_axis(
+        ax, ax.yaxis, *padded_range(np.append(shown, mark[1]), threshold), threshold
+    )
+    ax.plot(x, place(log_bf), color=look.INK, linewidth=1.6)
+    return ax.plot(mark[0], place(mark[1]), "o", color=look.GREY, markersize=8, zorder=4)[0]
+
+
+def band_label(threshold: float) -> str:
+    """Name the shaded band in a legend."""
+    text = rounding.constant(threshold)
+    return f"Insensitive: 1/{text} to {text}"
+
+
+def evidence_axis(
+    ax: Axes, axis: Axis, low: float, high: float, threshold: float
+) -> Callable[[Floats], Any]:
+    """Show log B from `low` to `high`, and shade the insensitive band.
+
+    Give the function that places a log B on the axis. That is B itself, unless B is too large for
+    a float. The axis then holds its common logarithm, and says so.
+    """
+    level, name = math.log(threshold), "x" if axis is ax.xaxis else "y"
+    fits = max(-low, high) < _LARGEST
+
+    def place(log_bf: Floats) -> Any:
+        near = np.clip(log_bf, 2 * low - high, 2 * high - low)
+        return np.exp(near) if fits else near / DECADE
+
+    if fits:
+        ax.set(**{f"{name}scale": "log"})
+        axis.set_major_locator(FixedLocator(_ticks(low, high, threshold)))
+        axis.set_major_formatter(FuncFormatter(_odds))
+        axis.set_minor_locator(NullLocator())
+    ax.set(**{f"{name}lim": place(np.array([low, high]))})
+    span, line = (ax.axvspan, ax.axvline) if name == "x" else (ax.axhspan, ax.axhline)
+    span(place(-level), place(level), color=look.BAND, linewidth=0, zorder=0)
+    line(place(0.0), color=look.INK, linewidth=0.6, zorder=1)
+    axis.set_label_text(("" if fits else r"$\log_{10}$ ") + "Bayes factor, H1 over H0")
+    return place
+
+
+def padded_range(log_bf: Floats, threshold: float) -> tuple[float, float]:
+    """Give a range that holds these values and both thresholds."""
+    level = math.log(threshold)
+    known = log_bf[np.isfinite(log_bf)]
+    low, high = known.min(initial=-level), known.max(initial=level)
+    margin = 0.1 * (high - low)
+    return low - margin, high + margin
+
+
+def _ticks(low: float, high: float, threshold: float) -> list[float]:
+    """Mark powers of ten and, where there is room, the thresholds and 30."""
+    locator = MaxNLocator(9, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+    powers = np.asarray(locator.tick_values(low / DECADE, high / DECADE), dtype=float)
+    wanted = [1.0, threshold, 1 / threshold, *10 ** powers[powers == powers.round()]]
+    wanted += [30, 1 / 30] * bool(high - low < 4 * DECADE)
+    ticks: list[float] = []
+    for tick in wanted:
+        apart = all(abs(math.log(tick / other)) > (high - low) / 14 for other in ticks)
+        if low <= math.log(tick) <= high and apart:
+            ticks.append(tick)
+    return sorted(ticks)
+
+
+def _odds(b: float, _: object) -> str:
+    decades = math.log10(b)
+    if abs(decades) > 3.5 and math.isclose(decades, round(decades)):
+        return f"$10^{{{round(decades)}}}$"
+    return f"{b:g}" if b >= 1 else f"1/{1 / b:g}"
