@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
 
 import bayesnull as bn
 
@@ -52,7 +53,7 @@ def test_terms_stay_text_in_html():
 
 
 def test_terms_stay_text_in_rendered_markdown():
-    parser = pytest.importorskip("markdown_it").MarkdownIt().enable(["table", "strikethrough"])
+    parser = MarkdownIt().enable(["table", "strikethrough"])
     check_terms_survive("markdown", parser.render)
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot as plt
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 from scipy import integrate, stats
 
 import bayesnull as bn
 from bayesnull.planning.plots import plot_running
 from bayesnull.present.plots import look
+from bayesnull.present.plots.evidence import plot_bars
 
 # Read as mathtext, this would fail to draw.
 AWKWARD = r"_$\unknown{$ " + "and a very long label " * 6
@@ -41,14 +41,13 @@ def draw(ax):
     ax.figure.savefig(io.BytesIO(), dpi=ax.figure.dpi, format="raw")
 
 
-def line_with(ax, **properties):
-    return next(
-        line for line in ax.lines if all(plt.getp(line, k) == v for k, v in properties.items())
-    )
+def artist(ax, name):
+    (found,) = (each for each in ax.get_children() if name in (each.get_gid(), each.get_label()))
+    return found
 
 
 def shading(ax):
-    x, y = ax.collections[0].get_paths()[0].vertices.T
+    x, y = artist(ax, "likelihood").get_paths()[0].vertices.T
     return x[y > 0], y[y > 0]
 
 
@@ -119,9 +118,9 @@ def test_one_row_shows_its_prior_and_likelihood(result, null, likelihood, prior)
     ax = result.plot()
     x, y = shading(ax)
     np.testing.assert_allclose(y, likelihood(x) / likelihood(x).max(), atol=1e-8)
-    x, y = line_with(ax, color=look.BLUE).get_data()
+    x, y = artist(ax, "H1").get_data()
     np.testing.assert_allclose(y[1:], prior.pdf(x[1:]) / prior.pdf(x).max(), atol=1e-8)
-    assert line_with(ax, linestyle=":").get_xdata()[0] == null
+    assert artist(ax, "null").get_xdata()[0] == null
 
 
 def test_a_vast_prior_leaves_the_likelihood_visible():
@@ -132,17 +131,17 @@ def test_a_vast_prior_leaves_the_likelihood_visible():
 def test_point_and_interval_models_are_drawn_where_they_are():
     result = bn.bayes_factor([0, 2], 1, prior=bn.Point([1, 3]), against=bn.Uniform(-1, [1, 0.5]))
     ax = result[1].plot()
-    assert list(line_with(ax, color=look.BLUE).get_xdata()) == [3, 3]
-    x, y = line_with(ax, color=look.ORANGE).get_data()
+    assert list(artist(ax, "H1").get_xdata()) == [3, 3]
+    x, y = artist(ax, "H0").get_data()
     assert x[y == 1][[0, -1]].tolist() == [-1, 0.5]
 
 
 def test_the_sensitivity_plot_shows_the_curve_choice_and_region():
     ax = ONE.plot_sensitivity()
-    x, y = line_with(ax, linewidth=1.6).get_data()
+    x, y = artist(ax, "curve").get_data()
     np.testing.assert_allclose(y, bn.bayes_factor(2, 6, prior=bn.Uniform(0, x)).bf10)
-    assert line_with(ax, marker="o").get_xydata()[0] == pytest.approx([21, ONE.bf10.item()])
-    assert line_with(ax, linestyle="--").get_xdata()[0] == ONE.robustness_region()[1].item()
+    assert artist(ax, "mark").get_xydata()[0] == pytest.approx([21, ONE.bf10.item()])
+    assert artist(ax, "region end").get_xdata()[0] == ONE.robustness_region()[1].item()
     assert {1 / 3, 1, 3} <= set(ax.get_yticks())
     assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
 
@@ -152,7 +151,7 @@ def test_a_b_too_large_for_a_float_is_drawn_at_its_logarithm(estimate):
     result = bn.bayes_factor(estimate, 1, prior=bn.Point(200))
     ax = result.plot_sensitivity()
     draw(ax)
-    height = line_with(ax, marker="o").get_ydata()[0]
+    height = artist(ax, "mark").get_ydata()[0]
     assert height == pytest.approx(result.log_bf10 / np.log(10))
     assert ax.get_ylim()[0] < height < ax.get_ylim()[1]
     assert "log" in ax.get_ylabel()
@@ -160,7 +159,7 @@ def test_a_b_too_large_for_a_float_is_drawn_at_its_logarithm(estimate):
 
 def test_bars_end_at_b_or_in_a_point():
     ax = MANY.plot()
-    (bars,) = (each for each in ax.collections if isinstance(each, PolyCollection))
+    bars = artist(ax, "first H1")
     ends, tips = np.array([path.vertices[1:3, 0] for path in bars.get_paths()]).T
     assert ends == pytest.approx([1e6, *MANY.bf10[["b", "d"]]])
     assert (tips > ends).tolist() == [True, False, False]
@@ -171,20 +170,37 @@ def test_bars_end_at_b_or_in_a_point():
     assert [text.get_text() for text in ax.texts][1:] == [f"{b:.2f}" for b in ends[1:]]
 
 
+def test_each_bar_is_judged_and_shaded_by_its_own_threshold():
+    ax = plot_bars(
+        np.log([[5, 5, 10.001]]), np.array([3, 10, 10]), [None], lambda at: "abc", None, None
+    )
+    colours = map(to_hex, artist(ax, "first H1").get_facecolor())
+    assert list(colours) == list(map(to_hex, (look.BLUE, look.GREY, look.BLUE)))
+    (band,) = artist(ax, "row bands").get_paths()
+    assert band.contains_points([(5, 0), (5, 1), (0.2, 1)]).tolist() == [False, True, True]
+    assert [text.get_text() for text in ax.texts] == ["5.00", "5.00", "10.001"]
+
+
+def test_a_legend_keeps_a_name_that_starts_with_an_underscore():
+    texts = [text.get_text() for text in PLOTS["cumulative"](ax=None).get_legend().get_texts()]
+    assert [text[:3] for text in texts] == ["_$\\", "b ("]
+
+
 def test_many_rows_are_all_drawn():
     z = np.random.default_rng(0).normal(size=5000)
     first, second = (bn.bayes_factor(z, 1, prior=bn.HalfNormal(scale)) for scale in (3, 1))
     ax = bn.plot_evidence(first, second)
     for verdict, colour in (("H0", look.ORANGE), ("insensitive", look.GREY), ("H1", look.BLUE)):
-        b, rows = line_with(ax, color=colour).get_xydata()[1::3].T
+        assert artist(ax, verdict).get_color() == colour
+        b, rows = artist(ax, verdict).get_xydata()[1::3].T
         assert rows.tolist() == np.flatnonzero(first.evidence == verdict).tolist()
         np.testing.assert_allclose(b, first.bf10[first.evidence == verdict])
-    np.testing.assert_allclose(line_with(ax, marker=".").get_xdata(), second.bf10)
+    np.testing.assert_allclose(artist(ax, "second H1").get_xdata(), second.bf10)
 
 
 def test_theories_are_drawn_as_densities_of_the_groups_mean():
     ax = PLOTS["theories"](ax=None)
-    (x, same), (_, times), (_, vague) = (line.get_data() for line in ax.lines)
+    (x, same), (_, times), (_, vague) = (artist(ax, name).get_data() for name in THEORIES)
     np.testing.assert_allclose(same, stats.norm.pdf(x, 7.8, 2), atol=1e-12)
     np.testing.assert_allclose(times, stats.norm.pdf(x, 8 * 7.8, 16), atol=1e-12)
     mixture = integrate.quad_vec(lambda u: stats.norm.pdf(x, 7.8 * 8**u, 2 * 8**u), 0, 1)[0]
@@ -194,7 +210,8 @@ def test_theories_are_drawn_as_densities_of_the_groups_mean():
 
 
 def test_cumulative_fractions_count_ties():
-    first, second = PLOTS["cumulative"](ax=None).lines
+    ax = PLOTS["cumulative"](ax=None)
+    first, second = artist(ax, AWKWARD.strip()), artist(ax, "b")
     assert first.get_xydata()[1:-1].tolist() == [[1, 0.25], [2, 1]]
     assert second.get_ydata().tolist() == [0, 1, 1]
     assert first.get_drawstyle() == "steps-post"
@@ -206,8 +223,8 @@ def test_cumulative_fractions_count_ties():
 def test_the_running_plot_marks_the_crossing(crossing, label):
     b = np.array([np.nan, 0.2, 0.5])
     ax = plot_running(np.arange(2.0, 5), np.log(b), 3, crossing, None)
-    np.testing.assert_allclose(line_with(ax, linewidth=1.6).get_ydata(), b)
-    assert line_with(ax, marker="o").get_ydata()[0] == pytest.approx(b[crossing or -1])
+    np.testing.assert_allclose(artist(ax, "curve").get_ydata(), b)
+    assert artist(ax, "mark").get_ydata()[0] == pytest.approx(b[crossing or -1])
     assert ax.get_legend().get_texts()[0].get_text() == label
 
 

@@ -11,8 +11,8 @@ from bayesnull.heuristics.inputs import nonzero, positive, read
 from bayesnull.priors import HalfNormal, Normal, Prior, StudentT, Uniform
 from bayesnull.priors.parameters import Parameter
 
-Shape = Literal["uniform", "normal", "half-normal"]
-PeakedShape = Literal["half-normal", "normal"]
+type Shape = Literal["uniform", "normal", "half-normal"]
+type PeakedShape = Literal["half-normal", "normal"]
 
 
 def maximum(largest: Parameter, shape: Shape = "uniform") -> Prior:

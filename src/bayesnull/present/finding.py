@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+
+from bayesnull._util.verdicts import VERDICTS, verdict_codes
 
 # The notation of a combined result whose parts have different priors.
 SEVERAL = "per row"
@@ -37,14 +40,11 @@ class Finding:
     lower: float = math.nan
     upper: float = math.nan
 
-    @property
+    @cached_property
     def verdict(self) -> str | None:
         """What the data support, or None without a result."""
-        if math.isnan(self.log_bf):
-            return None
-        if abs(self.log_bf) <= math.log(self.threshold):
-            return "insensitive"
-        return "H1" if self.log_bf > 0 else "H0"
+        code = verdict_codes(self.log_bf, self.threshold)
+        return None if code < 0 else VERDICTS[code]
 
     @property
     def was_corrected(self) -> bool:

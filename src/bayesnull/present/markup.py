@@ -1,9 +1,9 @@
-"""The four output formats. Every piece of users' text goes through `escape`."""
+"""The four output formats. Text reaches them as t-strings, so users' text is always escaped."""
 
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from string.templatelib import Template
 from typing import Literal
@@ -11,6 +11,7 @@ from typing import Literal
 from bayesnull._util.checks import check_choice
 
 type Format = Literal["text", "markdown", "latex", "html"]
+type Line = Sequence[Template]
 type Cells = Sequence[Sequence[str]]
 
 _SCIENTIFIC = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
@@ -39,42 +40,47 @@ class Markup:
             pieces += self._field(field.value, field.format_spec), _literal(self, words)
         return "".join(pieces)
 
+    def table(self, header: Line, rows: Iterable[Line], right: Sequence[bool]) -> str:
+        """Lay out cells. `right` says which columns align to the right."""
+        top, *body = (list(map(self.write, cells)) for cells in (header, *rows))
+        return self._table(top, body, right)
+
     def _field(self, value: str | Template, spec: str) -> str:
         if isinstance(value, Template):
             return self.write(value)
         match spec:
             case "number":
-                return self.number(value)
+                return self._number(value)
             case "sub":
-                return self.subscript(self.number(value))
+                return self._subscript(self._number(value))
             case "symbol":
-                return self.italic(value)
+                return self._italic(value)
             case "words":
                 return _literal(self, value)
-        return self.escape(format(value, spec))
+        return self._escape(format(value, spec))
 
-    def escape(self, text: str) -> str:
+    def _escape(self, text: str) -> str:
         """Keep text from being read as markup, and on one line."""
         return " ".join(text.split())
 
-    def italic(self, text: str) -> str:
+    def _italic(self, text: str) -> str:
         """Set a statistical symbol."""
-        return self.escape(text)
+        return self._escape(text)
 
-    def subscript(self, marked: str) -> str:
+    def _subscript(self, marked: str) -> str:
         """Lower text that is already marked up."""
         return f"_{marked}"
 
-    def number(self, text: str) -> str:
+    def _number(self, text: str) -> str:
         """Set text that holds numbers as Python prints them."""
-        return _SCIENTIFIC.sub(lambda found: self._power(found[1] + found[2]), self.escape(text))
+        return _SCIENTIFIC.sub(lambda found: self._power(found[1] + found[2]), self._escape(text))
 
-    def prose(self, text: str) -> str:
+    def _prose(self, text: str) -> str:
         """Set the package's own words, in which asterisks mark the statistical symbols."""
         # No escaping touches a private-use character, so one can keep each symbol's place.
         symbols = iter(re.findall(r"\*(\w+)\*", text))
-        marked = self.number(re.sub(r"\*\w+\*", "\ue000", text))
-        marked = re.sub("\ue000", lambda _: self.italic(next(symbols)), marked)
+        marked = self._number(re.sub(r"\*\w+\*", "\ue000", text))
+        marked = re.sub("\ue000", lambda _: self._italic(next(symbols)), marked)
         return _HYPOTHESIS.sub(lambda found: self._hypothesis(found[1]), marked)
 
     def _hypothesis(self, digit: str) -> str:
@@ -87,8 +93,7 @@ class Markup:
         """Put sentences one below another."""
         return "\n".join(parts)
 
-    def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
-        """Lay out marked-up cells. `right` says which columns align to the right."""
+    def _table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         rows = [header, *rows] if header else rows
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         pads = [str.rjust if aligned else str.ljust for aligned in right]
@@ -99,7 +104,7 @@ class Markup:
 @lru_cache(maxsize=1024)
 def _literal(markup: Markup, words: str) -> str:
     """Set the words between two fields, and keep the spaces at their ends."""
-    return re.sub(r"\S(.*\S)?", lambda found: markup.prose(found[0]), words, flags=re.DOTALL)
+    return re.sub(r"\S(.*\S)?", lambda found: markup._prose(found[0]), words, flags=re.DOTALL)
 
 
 class _Typeset(Markup):
@@ -107,23 +112,23 @@ class _Typeset(Markup):
 
     _minus, _infinity = "−", "∞"
 
-    def number(self, text: str) -> str:
-        signed = _MINUS.sub(lambda _: self._minus, super().number(text))
+    def _number(self, text: str) -> str:
+        signed = _MINUS.sub(lambda _: self._minus, super()._number(text))
         return _INFINITY.sub(lambda _: self._infinity, signed)
 
     def _hypothesis(self, digit: str) -> str:
-        return f"H{self.subscript(digit)}"
+        return f"H{self._subscript(digit)}"
 
 
 class _Html(_Typeset):
-    def escape(self, text: str) -> str:
+    def _escape(self, text: str) -> str:
         # Notebooks typeset what stands between $ and $, or \( and \), in one element.
-        return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(super().escape(text), False))
+        return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(super()._escape(text), False))
 
-    def italic(self, text: str) -> str:
-        return f"<i>{self.escape(text)}</i>"
+    def _italic(self, text: str) -> str:
+        return f"<i>{self._escape(text)}</i>"
 
-    def subscript(self, marked: str) -> str:
+    def _subscript(self, marked: str) -> str:
         return f"<sub>{marked}</sub>"
 
     def _power(self, exponent: str) -> str:
@@ -134,7 +139,7 @@ class _Html(_Typeset):
             return parts[0]
         return "\n".join(part if part.startswith("<table>") else f"<p>{part}</p>" for part in parts)
 
-    def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
+    def _table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         def line(tag: str, cells: Sequence[str]) -> str:
             sides = ("right" if aligned else "left" for aligned in right)
             parts = zip(sides, cells, strict=True)
@@ -165,18 +170,18 @@ def _entity(found: re.Match[str]) -> str:
 class _Markdown(_Html):
     """Markdown has no subscripts or superscripts of its own, so it borrows HTML's."""
 
-    def escape(self, text: str) -> str:
-        text = html.escape(Markup.escape(self, text), quote=False)
+    def _escape(self, text: str) -> str:
+        text = html.escape(Markup._escape(self, text), quote=False)
         text = _MARKDOWN.sub(_entity, text)
         return re.sub(r"^\d(?=\d*[.)] )", _entity, text)  # A numbered list.
 
-    def italic(self, text: str) -> str:
-        return f"*{self.escape(text)}*"
+    def _italic(self, text: str) -> str:
+        return f"*{self._escape(text)}*"
 
     def paragraphs(self, parts: Sequence[str]) -> str:
         return "\n\n".join(parts)
 
-    def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
+    def _table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         rule = ["--:" if aligned else ":--" for aligned in right]
         return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
 
@@ -207,17 +212,17 @@ _LATEX = str.maketrans(
 class _Latex(_Typeset):
     _minus, _infinity = r"\ensuremath{-}", r"\ensuremath{\infty}"
 
-    def escape(self, text: str) -> str:
-        return re.sub("-(?=-)", "-{}", super().escape(text).translate(_LATEX))
+    def _escape(self, text: str) -> str:
+        return re.sub("-(?=-)", "-{}", super()._escape(text).translate(_LATEX))
 
-    def italic(self, text: str) -> str:
-        return rf"\textit{{{self.escape(text)}}}"
+    def _italic(self, text: str) -> str:
+        return rf"\textit{{{self._escape(text)}}}"
 
-    def subscript(self, marked: str) -> str:
+    def _subscript(self, marked: str) -> str:
         return rf"\textsubscript{{{marked}}}"
 
-    def number(self, text: str) -> str:
-        return super().number(text).replace(r"\textasciitilde{}", r"\ensuremath{\sim}")
+    def _number(self, text: str) -> str:
+        return super()._number(text).replace(r"\textasciitilde{}", r"\ensuremath{\sim}")
 
     def _power(self, exponent: str) -> str:
         return rf"\ensuremath{{{{}}\times 10^{{{exponent}}}}}"
@@ -225,7 +230,7 @@ class _Latex(_Typeset):
     def paragraphs(self, parts: Sequence[str]) -> str:
         return "\n\n".join(parts)
 
-    def table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
+    def _table(self, header: Sequence[str], rows: Cells, right: Sequence[bool]) -> str:
         # The braces stop a row that starts with [ or * from extending the line break before it.
         top, *body = ("{}" + " & ".join(cells) + r" \\" for cells in (header, *rows))
         columns = "".join("r" if aligned else "l" for aligned in right)
@@ -234,6 +239,11 @@ class _Latex(_Typeset):
 
 
 _FORMATS = {"text": Markup(), "markdown": _Markdown(), "latex": _Latex(), "html": _Html()}
+
+
+def joined(separator: str, parts: Iterable[Template]) -> Template:
+    """Join t-strings, as `str.join` does strings."""
+    return Template(*[piece for part in parts for piece in (separator, *part)][1:])
 
 
 def markup_for(format: Format) -> Markup:

@@ -1,14 +1,15 @@
 """The paragraph for a paper's methods section, with its priors in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from string.templatelib import Template
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesnull.present import rounding
-from bayesnull.present.markup import Markup
+from bayesnull.present.markup import Markup, joined
 from bayesnull.priors import (
     JZS,
     Beta,
@@ -33,10 +34,6 @@ _LIKELIHOODS = {
     "noncentral": "a noncentral *t* likelihood",
     "binomial": "a binomial likelihood",
 }
-_CORRECTION = (
-    "Standard errors with fewer than 30 degrees of freedom were multiplied by 1 + 20/*df*² "
-    "(Dienes, 2015)."
-)
 _COMBINED = {
     "independent": "Under H1 each of the {:,} data sets had its own effect, so their Bayes "
     "factors were multiplied (Gallistel, 2009).",
@@ -90,60 +87,86 @@ class Method(NamedTuple):
 
 def methods_paragraph(method: Method, markup: Markup) -> str:
     """State the likelihood, H1, H0 and thresholds."""
+    return markup.write(joined(" ", _sentences(method, markup)))
+
+
+def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
     likelihoods = " and ".join(dict.fromkeys(_LIKELIHOODS[name] for name in method.likelihoods))
-    before = [
-        f"Bayes factors (*B*) for H1 over H0 were computed with bayesnull {version('bayesnull')}, "
-        f"using {likelihoods}.",
-        _CORRECTION * method.corrected,
-        "Correlations were tested, and H1 stated, as Fisher's *z*." * method.fisher_z,
-    ]
-    threshold = rounding.constant(method.thresholds[0])
+    yield (
+        t"Bayes factors (*B*) for H1 over H0 were computed with bayesnull {version('bayesnull')}, "
+        t"using {likelihoods:words}."
+    )
+    if method.corrected:
+        mixed = {"normal", "t"} & set(method.likelihoods)
+        yield (
+            t"{'In some tests, standard' if mixed else 'Standard'} errors with fewer than 30 "
+            t"degrees of freedom were multiplied by 1 + 20/*df*² (Dienes, 2015)."
+        )
+    if method.fisher_z:
+        yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
+    yield from _h1(method.models, markup)
+    yield _h0(method, markup)
+    if method.combined:
+        yield t"{_COMBINED[method.combined[0]].format(method.combined[1]):words}"
+    yield _thresholds([rounding.constant(each) for each in method.thresholds])
     sizes = {size_name(model.prior) for model in method.models}
-    size = "" if len(sizes) > 1 or "" in sizes else f", as measured by its {sizes.pop()},"
-    after = [
-        _h0(method),
-        _COMBINED[method.combined[0]].format(method.combined[1]) if method.combined else "",
-        f"*B* above {threshold} was taken as evidence for H1, *B* below 1/{threshold} as evidence "
-        "for H0, and any value in between as showing that the data are insensitive.",
-        f"The robustness region (RR) is the range of sizes of H1{size} over which that "
-        "conclusion holds.",
-        "All *p* values are two-sided and unadjusted." * method.has_p,
-    ]
-    opening, closing = (markup.prose(" ".join(parts)) for parts in (before, after))
-    return " ".join([opening, *_h1(method.models, markup), closing])
+    size = t"" if len(sizes) > 1 or "" in sizes else t", as measured by its {sizes.pop()},"
+    yield (
+        t"The robustness region (RR) is the range of sizes of H1{size} over which that "
+        t"conclusion holds."
+    )
+    if method.has_p:
+        yield t"All *p* values are two-sided and unadjusted."
 
 
-def _h1(models: Sequence[Model], markup: Markup) -> list[str]:
-    alike: dict[str, list[Any]] = {}
+def _h1(models: Sequence[Model], markup: Markup) -> Iterator[Template]:
+    alike: dict[str, list[Model]] = {}
     for model in models:
-        alike.setdefault(in_words(model.prior), []).append(model)
+        alike.setdefault(markup.write(_in_words(model.prior)), []).append(model)
         if len(alike) > MOST_NAMED:
-            return [markup.prose("H1 was modelled separately for each test.")]
-    sentences = []
-    for words, group in alike.items():
+            yield t"H1 was modelled separately for each test."
+            return
+    for group in alike.values():
         count, names = sum(m.rows for m in group), [name for m in group for name in m.names]
-        terms = f"{count:,} tests" if count > MOST_NAMED else _listed(names)
-        subject = f"For {markup.escape(terms)}, " if len(alike) > 1 else ""
-        sentences.append(subject + markup.prose(f"H1 was modelled as {words}."))
-    return sentences
+        terms = f"{count:,} tests" if count > MOST_NAMED else _listed(names, "and")
+        subject = t"For {terms}, " if len(alike) > 1 else t""
+        yield t"{subject}H1 was modelled as {_in_words(group[0].prior)}."
 
 
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def _h0(method: Method) -> str:
+def _h0(method: Method, markup: Markup) -> Template:
     null = "each test's null value" if math.isnan(method.null) else rounding.constant(method.null)
-    if method.against[0] is not None:
-        origin = "" if method.null == 0 else f" Effects were measured from {null}."
-        return f"H0 was modelled as {in_words(method.against[0])}.{origin}"
-    if method.null == 0:
-        return "H0 was an effect of exactly 0."
-    return f"H0 was a point null at {null}, from which effects were measured."
+    if len(method.against) == 1 and method.against[0] is None and method.null != 0:
+        return t"H0 was a point null at {null:number}, from which effects were measured."
+    origin = t"" if method.null == 0 else t" Effects were measured from {null:number}."
+    if len(method.against) > MOST_NAMED:
+        return t"H0 was set separately for each test.{origin}"
+    described = [
+        t"an effect of exactly 0" if prior is None else t"modelled as {_in_words(prior)}"
+        for prior in method.against
+    ]
+    distinct = {markup.write(words): words for words in described}
+    opening = t"Depending on the test, " if len(distinct) > 1 else t""
+    return t"{opening}H0 was {joined(', or was ', distinct.values())}.{origin}"
 
 
-def in_words(prior: Prior) -> str:
-    """Describe a prior, with its notation. Asterisks mark the statistical symbols."""
+def _thresholds(levels: Sequence[str]) -> Template:
+    upper, lower = levels[0], f"1/{levels[0]}"
+    if len(levels) > 1:
+        few = len(levels) <= MOST_NAMED
+        values = _listed(levels, "or") if few else f"from {levels[0]} to {levels[-1]}"
+        upper, lower = f"each test's own threshold ({values})", "its reciprocal"
+    return (
+        t"*B* above {upper:number} was taken as evidence for H1, *B* below {lower:number} as "
+        t"evidence for H0, and any value in between as showing that the data are insensitive."
+    )
+
+
+def _listed(names: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _in_words(prior: Prior) -> Template:
+    """Describe a prior, with its notation."""
     core = _core(prior)
     name, detail, _ = _FAMILIES.get(type(core), _OTHER)
     if prior.standardized:
@@ -151,7 +174,7 @@ def in_words(prior: Prior) -> str:
     elif isinstance(core, Beta):
         name += " on the proportion"
     if any(np.ndim(value) for value in prior.parameters()):
-        return f"{name}, set separately for each test"
+        return t"{name:words}, set separately for each test"
     form, cut = core.form(), prior.form()
     numbers = {"centre": form.location, "scale": form.scale, "size": core.size}
     numbers |= {"lower": form.lower, "upper": form.upper}
@@ -164,14 +187,15 @@ def in_words(prior: Prior) -> str:
     if (cut.lower, cut.upper) != (form.lower, form.upper):
         detail += f", truncated to [{as_text(cut.lower)}, {as_text(cut.upper)}]"
     source = " (Rouder et al., 2009)" if isinstance(core, JZS) else ""
-    return f"{name} {detail}".replace(" ,", ",").strip() + f"{source}, written {prior.notation}"
+    words = f"{name} {detail}".replace(" ,", ",").strip() + source
+    return t"{words:words}, written {prior.notation:number}"
 
 
 def size_name(prior: Prior) -> str:
     """Say which parameter is the prior's size, or nothing if no one word fits."""
     core = _core(prior)
     names = _FAMILIES.get(type(core), _OTHER)[2].split("|")
-    centred: Any = np.equal(core.form().location, 0)
+    centred = np.equal(core.form().location, 0)
     if len(names) == 1 or not centred.any():
         return names[0]
     return names[1] if centred.all() else ""

@@ -2,9 +2,14 @@
 
 import math
 
+import numpy as np
 from scipy.special import stdtr
 
+from bayesnull._util.verdicts import verdict_codes
+
 _MOST_DIGITS = 15
+# B is judged just under and just over a threshold, so only a B that is on it is printed on it.
+_NUDGES = np.exp([-1e-14, 1e-14])
 
 
 def measurement(value: float, se: float) -> str:
@@ -63,19 +68,14 @@ def bayes_factor(log_bf: float, threshold: float) -> str:
     """Write B from its log, with as many digits as it takes to show its side of the thresholds."""
     if math.isinf(log_bf):
         return "0" if log_bf < 0 else "inf"
-    level = math.log(threshold)
     for extra in range(_MOST_DIGITS + 1):
         text = _from_log(log_bf, extra)
         mantissa, _, exponent = text.partition("e")
         shown = math.log(float(mantissa)) + int(exponent or 0) * math.log(10)
-        if _side(shown, level) == _side(log_bf, level):
+        printed, true = verdict_codes(np.array([[shown], [log_bf]]), threshold * _NUDGES).tolist()
+        if printed == true:
             break
     return text
-
-
-def _side(log_bf: float, level: float) -> int:
-    gap = abs(log_bf) - level
-    return int(gap > 1e-14) - int(gap < -1e-14)
 
 
 def _from_log(log_bf: float, extra: int) -> str:

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from string.templatelib import Template
 
 from bayesnull.present import rounding
 from bayesnull.present.finding import Finding
-from bayesnull.present.markup import Markup
+from bayesnull.present.markup import Markup, joined
 from bayesnull.present.sentences import (
     check_symbol,
     conclusion,
     counted,
     data_clauses,
     estimate_name,
-    measured,
     region,
 )
 
@@ -28,28 +28,31 @@ def results_table(
 ) -> str:
     """Write one line per finding, leaving out columns that no finding fills."""
     check_symbol(symbol)
-    rows = [_cells(finding, markup) for finding in findings]
+    rows = [_cells(finding) for finding in findings]
     filled = {name for cells in rows for name in cells} or {"*B*"}
     columns = [name for name in _COLUMNS if name in filled]
     scales = {finding.scale for finding in findings}
-    estimate = estimate_name(scales.pop() if len(scales) == 1 else None, symbol, markup)
-    given = {"M": estimate, "Term": markup.escape(heading or "Term")}
-    header = [given.get(name) or markup.prose(name) for name in columns]
-    body = [[cells.get(name, "") for name in columns] for cells in rows]
+    estimate = estimate_name(scales.pop() if len(scales) == 1 else None, symbol)
+    given = {"M": estimate, "Term": t"{heading or 'Term'}"}
+    header = [given.get(name, t"{name:words}") for name in columns]
+    body = [[cells.get(name, t"") for name in columns] for cells in rows]
     return markup.table(header, body, [name not in _LEFT_ALIGNED for name in columns])
 
 
-def _cells(finding: Finding, markup: Markup) -> dict[str, str]:
+def _cells(finding: Finding) -> dict[str, Template]:
     numbers: dict[str, str] = {}
     if not math.isnan(finding.successes + finding.trials):
         numbers |= {"Successes": f"{finding.successes:.0f}", "Trials": f"{finding.trials:.0f}"}
+    if not math.isnan(finding.estimate + finding.se):
+        numbers["M"] = rounding.measurement(finding.estimate, finding.se)
+        numbers["*SE*"] = rounding.measurement(finding.se, finding.se)
+        if finding.was_corrected:
+            numbers["Corrected *SE*"] = rounding.measurement(finding.se_corrected, finding.se)
     if abs(finding.null) > 0:
         numbers["Null"] = rounding.constant(finding.null)
     if math.isfinite(finding.t + finding.df):
-        numbers["*t*"], numbers["*df*"] = (
-            rounding.statistic(finding.t),
-            rounding.degrees(finding.df),
-        )
+        numbers["*t*"] = rounding.statistic(finding.t)
+        numbers["*df*"] = rounding.degrees(finding.df)
         numbers["*p*"] = rounding.p_value(finding.t, finding.df)
     if finding.verdict is not None:
         numbers["H1"] = finding.notation or ""
@@ -57,45 +60,40 @@ def _cells(finding: Finding, markup: Markup) -> dict[str, str]:
         numbers["RR"] = region(finding)
         if finding.against is not None:
             numbers["H0"] = finding.against
-    cells = {name: markup.number(text) for name, text in numbers.items()}
+    cells = {name: t"{text:number}" for name, text in numbers.items()}
     if finding.notation is not None:
-        cells["Evidence"] = markup.prose(finding.verdict or "no result")
-    if not math.isnan(finding.estimate + finding.se):
-        cells["M"] = measured(finding.estimate, finding, markup)
-        cells["*SE*"] = measured(finding.se, finding, markup)
-        if finding.was_corrected:
-            cells["Corrected *SE*"] = measured(finding.se_corrected, finding, markup)
+        cells["Evidence"] = t"{finding.verdict or 'no result':words}"
     if finding.term is not None:
-        cells["Term"] = markup.escape(finding.term)
+        cells["Term"] = t"{finding.term}"
     return cells
 
 
 def summary_of_one(finding: Finding, best: Sequence[float] | None, markup: Markup) -> str:
     """Summarise one row. `best` is the size of H1 with the largest log B, and that value."""
-    name = "" if finding.term is None else f" for {markup.escape(finding.term)}"
-    title = f"Bayes factor{name}: {markup.prose(conclusion(finding))}"
+    name = t"" if finding.term is None else t" for {finding.term}"
+    title = markup.write(t"Bayes factor{name}: {conclusion(finding):words}")
     if finding.verdict is None:
         return title
     b, reciprocal = (
         rounding.bayes_factor(sign * finding.log_bf, finding.threshold) for sign in (1, -1)
     )
     lines = {
-        "H1": finding.notation,
-        "H0": finding.against,
-        "B": f"{b} (1 / B = {reciprocal})",
-        "Holds for": f"sizes of H1 in {region(finding)}",
-        "Largest B": _largest(best[0], best[1], finding.threshold) if best else None,
+        "Data": joined(", ", data_clauses(finding, "M")),
+        "H1": finding.notation and t"{finding.notation:number}",
+        "H0": finding.against and t"{finding.against:number}",
+        "B": t"{b:number} (1 / B = {reciprocal:number})",
+        "Holds for": t"sizes of H1 in {region(finding):number}",
+        "Largest B": best and _largest(best[0], best[1], finding.threshold),
     }
-    rows = [["Data", ", ".join(data_clauses(finding, markup, "M"))]]
-    rows += [[markup.prose(label), markup.prose(text)] for label, text in lines.items() if text]
+    rows = [[t"{label:words}", text] for label, text in lines.items() if isinstance(text, Template)]
     return markup.paragraphs([title, markup.table([], rows, [False, False])])
 
 
-def _largest(size: float, log_bf: float, threshold: float) -> str:
-    where = {0: "as the size shrinks to 0", math.inf: "as the size grows"}
-    place = where.get(size) or f"at size {rounding.size(size)}"
-    remark = ": no size of H1 beats H0" if log_bf <= 0 else ""
-    return f"{rounding.bayes_factor(log_bf, threshold)}, {place}{remark}"
+def _largest(size: float, log_bf: float, threshold: float) -> Template:
+    where = {0: t"as the size shrinks to 0", math.inf: t"as the size grows"}
+    place = where.get(size, t"at size {rounding.size(size):number}")
+    remark = t": no size of H1 beats H0" if log_bf <= 0 else t""
+    return t"{rounding.bayes_factor(log_bf, threshold):number}, {place}{remark}"
 
 
 def summary_of_many(

@@ -1,12 +1,13 @@
 """Priors beside the likelihood, and the distributions of raw data."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
 from bayesnull.present import rounding
 from bayesnull.present.finding import SCALES, Finding
 from bayesnull.present.plots import look
@@ -18,7 +19,7 @@ _REACH = 12
 
 
 def covering_grid(
-    ranges: Iterable[tuple[Floats, Floats]], limits: Any = (-np.inf, np.inf)
+    ranges: Iterable[tuple[Values, Values]], limits: Any = (-np.inf, np.inf)
 ) -> Floats:
     """Give points that cover all ranges, and resolve each one however narrow it is."""
     spans = np.clip(np.array(list(ranges), dtype=float), *limits)
@@ -43,22 +44,23 @@ def plot_prior_and_likelihood(
     finding: Finding,
     priors: Mapping[str, Form],
     log_likelihood: Callable[[Floats], Floats],
-    peaks: Iterable[tuple[Floats, Floats]],
-    limits: tuple[Floats, Floats],
+    peaks: Iterable[Sequence[float]],
+    limits: tuple[float, float],
     ax: Axes | None,
 ) -> Axes:
-    """Draw each curve against the effect, scaled to a peak of 1."""
+    """Draw each curve against the effect, scaled to a peak of 1. The priors are H1, then any H0."""
     ranges = [(0.0, 0.0), *((peak - 4 * width, peak + 4 * width) for peak, width in peaks)]
     core = np.append(np.array(ranges), [_centre(form) for form in priors.values()])
     left, right = window(core)
     limits = max(limits[0], left), min(limits[1], right)
-    effects = covering_grid(ranges + [form.extent(3.5) for form in priors.values()], limits)
+    effects = covering_grid([*ranges, *(form.extent(3.5) for form in priors.values())], limits)
     standardized = finding.likelihood == "noncentral"
     null = 0.0 if standardized or np.isnan(finding.null) else finding.null
     ax = look.prepared(ax)
     handles = [draw_likelihood(ax, null + effects, log_likelihood(effects))]
     for number, form in enumerate(priors.values()):
         style = look.series_style(number)
+        style["gid"] = ("H1", "H0")[number]
         if form.lower == form.upper:
             handles += ax.plot([null + form.lower] * 2, [0, 1], marker="o", markevery=[1], **style)
         else:
@@ -68,7 +70,7 @@ def plot_prior_and_likelihood(
             )
             heights = _relative(form.log_density(effects[drawn]))
             handles += ax.plot(null + effects[drawn], heights, **style)
-    handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2))
+    handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2, gid="null"))
     quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
     quantity = SCALES.get(finding.scale or "", quantity if null else "Effect").replace("*", "")
     ax.set_xlabel("Cohen's d" if standardized else quantity)
@@ -79,14 +81,16 @@ def plot_prior_and_likelihood(
     return ax
 
 
-def _centre(form: Form) -> Floats:
+def _centre(form: Form) -> Values:
     return np.clip(form.bulk()[0] if form.bulk()[1] < np.inf else 0.0, form.lower, form.upper)
 
 
-def draw_likelihood(ax: Axes, x: Floats, log_likelihood: Floats, height: float = 1.0) -> Any:
+def draw_likelihood(ax: Axes, x: Floats, log_likelihood: Floats, height: float = 1.0) -> Artist:
     """Shade a likelihood, scaled so that its peak has this height."""
     heights = height * _relative(log_likelihood)
-    return ax.fill_between(x, heights, facecolor="#CFCFCF", edgecolor=look.GREY, linewidth=1)
+    return ax.fill_between(
+        x, heights, facecolor="#CFCFCF", edgecolor=look.GREY, linewidth=1, gid="likelihood"
+    )
 
 
 def _relative(log_values: Floats) -> Floats:

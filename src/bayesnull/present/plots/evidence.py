@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullFormatter, NullLocator
+from numpy.typing import NDArray
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Codes, Floats, Values
 from bayesnull._util.checks import check_limit
+from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.present import rounding
 from bayesnull.present.finding import SEVERAL, Finding
 from bayesnull.present.plots import look
@@ -24,20 +27,25 @@ MOST_BARS = 100_000
 _MOST_LABELS = 60
 # Longer bars are cut, so that one huge B leaves the rest legible.
 _LONGEST = 6 * DECADE
-_KEY = {"Supports H0": look.ORANGE, "Insensitive": look.GREY, "Supports H1": look.BLUE}
+_KEY = ("Supports H0", "Insensitive", "Supports H1")
+_PRIORS = ("first H1", "second H1")
+_COLOURS = [look.VERDICT_COLOURS[verdict] for verdict in VERDICTS]
 # Past this log B, matplotlib's log scale is close to overflowing.
 _LARGEST = 100 * DECADE
 
 
 def plot_bars(
     log_bf: Floats,
-    threshold: float,
+    threshold: Values,
     notations: Sequence[str | None],
-    name_rows: Callable[[Any], Sequence[str]],
+    name_rows: Callable[[Codes], Sequence[str]],
     heading: str | None,
     ax: Axes | None,
 ) -> Axes:
-    """Draw one bar per row for each prior. `log_bf` has one or two priors down, and rows across."""
+    """Draw one bar per row for each prior. `log_bf` has one or two priors down, and rows across.
+
+    The threshold is one value, or one per row.
+    """
     priors, count = log_bf.shape
     check_limit(count, MOST_BARS, "The number of bars", "Draw a histogram of log_bf10 instead.")
     labelled = count <= _MOST_LABELS
@@ -49,17 +57,22 @@ def plot_bars(
     pitch = 0.38 if priors == 2 or any("\n" in name for name in names) else 0.28
     ax = look.prepared(ax, 1.7 + pitch * count if labelled else 6)
 
-    level = math.log(threshold)
-    ends = np.clip(log_bf, *np.array([-1, 1]) * max(_LONGEST, 2 * level))
-    low, high = padded_range(ends, threshold)
+    thresholds = np.broadcast_to(threshold, count)
+    least, most = thresholds.min(), thresholds.max()
+    ends = np.clip(log_bf, *np.array([-1, 1]) * max(_LONGEST, 2 * math.log(most)))
+    low, high = padded_range(ends, most)
     # Each B is written across the line from its bar, so both sides need room.
     low, high = min(low, -0.3 * high), max(high, -0.3 * low)
-    place = evidence_axis(ax, ax.xaxis, low, high, threshold)
-    kinds = (log_bf > level).astype(int) + (log_bf >= -level)
+    place = evidence_axis(ax, ax.xaxis, low, high, least)
+    if least < most:
+        levels, edges = np.log(thresholds).repeat(2), np.arange(count + 1).repeat(2)[1:-1] - 0.5
+        sides = place(-levels), place(levels)
+        ax.fill_betweenx(edges, *sides, color=look.BAND, linewidth=0, zorder=0, gid="row bands")
+    kinds = verdict_codes(log_bf, thresholds)
     if labelled:
         tips = np.where(abs(ends) < abs(log_bf), 0.025 * (high - low) * np.sign(ends), 0)
         keys = _draw_bars(ax, place(0.0), place(ends), place(ends + tips), kinds)
-        _write_values(ax, place(0.0), log_bf, threshold)
+        _write_values(ax, place(0.0), log_bf, thresholds)
     else:
         cut = np.where(log_bf > ends, high, np.where(log_bf < ends, low, ends))
         keys = _draw_lines(ax, place(0.0), place(cut), kinds)
@@ -68,7 +81,8 @@ def plot_bars(
     ax.tick_params(axis="y", left=not labelled)
     ax.set_ylabel(look.fitted(heading or ("" if labelled else "Row"), 30, 1), **look.PLAIN)
 
-    handles, labels = [Patch(color=colour) for colour in _KEY.values()], list(_KEY)
+    handles: list[Artist] = [Patch(color=colour) for colour in _COLOURS]
+    labels = list(_KEY)
     models = [name and f"H1: {look.notation(name)}" for name in notations]
     if priors == 2:
         handles += keys
@@ -85,7 +99,9 @@ def _centres(priors: int, count: int) -> tuple[Floats, float]:
     return np.arange(count) + half * (2 * np.arange(priors)[:, None] - priors + 1), half
 
 
-def _draw_bars(ax: Axes, foot: float, ends: Floats, tips: Floats, kinds: Any) -> list[Any]:
+def _draw_bars(
+    ax: Axes, foot: float, ends: Floats, tips: Floats, kinds: NDArray[np.int8]
+) -> list[Artist]:
     """Draw bars that end in a point if they were cut. The second prior's are hollow."""
     centres, half = _centres(*ends.shape)
     feet = np.full_like(ends, foot)
@@ -93,41 +109,43 @@ def _draw_bars(ax: Axes, foot: float, ends: Floats, tips: Floats, kinds: Any) ->
     y = centres[..., None] + half * np.array([-1, -1, 0, 1, 1])
     for number, corners in enumerate(np.stack([x, y], axis=-1)):
         known = ~np.isnan(ends[number])
-        colours = np.take(list(_KEY.values()), kinds[number, known]).tolist()
+        colours = np.take(_COLOURS, kinds[number, known]).tolist()
         faces = "white" if number else colours
         bars = PolyCollection(corners[known], facecolors=faces, edgecolors=colours, linewidths=0.9)
-        ax.add_collection(bars, autolim=False).set_zorder(2)
+        ax.add_collection(bars, autolim=False).set(zorder=2, gid=_PRIORS[number])
     return [Patch(facecolor=face, edgecolor=look.INK) for face in (look.INK, "white")]
 
 
-def _draw_lines(ax: Axes, foot: float, ends: Floats, kinds: Any) -> list[Any]:
+def _draw_lines(ax: Axes, foot: float, ends: Floats, kinds: NDArray[np.int8]) -> list[Artist]:
     """Draw lines, which stay visible however many there are. A second prior gets dots."""
     rows = np.arange(ends.shape[1])
     width = float(np.clip(220 / len(rows), 0.5, 2.5))
     for kind in (0, 2, 1):
         at = rows[kinds[0] == kind]
         x = np.column_stack([np.full(len(at), foot), ends[0, at], np.full(len(at), np.nan)])
-        colour = list(_KEY.values())[kind]
-        ax.plot(x.ravel(), at.repeat(3), color=colour, linewidth=width, solid_capstyle="butt")
+        (line,) = ax.plot(x.ravel(), at.repeat(3), color=_COLOURS[kind], gid=VERDICTS[kind])
+        line.set(linewidth=width, solid_capstyle="butt")
     if len(ends) == 1:
         return []
-    dots = ax.plot(ends[1], rows, ".", color=look.INK, markersize=2 + width)
+    dots = ax.plot(ends[1], rows, ".", color=look.INK, markersize=2 + width, gid=_PRIORS[1])
     return [Line2D([], [], color=look.GREY), *dots]
 
 
-def _write_values(ax: Axes, foot: float, log_bf: Floats, threshold: float) -> None:
+def _write_values(ax: Axes, foot: float, log_bf: Floats, thresholds: Floats) -> None:
     """Write B beside each bar's foot, where there is room however long the bar is."""
-    known = ~np.isnan(log_bf)
-    for value, y in zip(log_bf[known], _centres(*log_bf.shape)[0][known], strict=True):
+    centres = _centres(*log_bf.shape)[0]
+    for prior, row in np.argwhere(~np.isnan(log_bf)):
+        value = log_bf[prior, row]
         ax.annotate(
-            rounding.bayes_factor(value, threshold),
-            (foot, y),
+            rounding.bayes_factor(value, thresholds[row]),
+            (foot, centres[prior, row]),
             xytext=(4 if value < 0 else -4, 0),
             textcoords="offset points",
             ha="left" if value < 0 else "right",
             va="center_baseline",
             fontsize="small",
             color=look.INK,
+            gid="value",
         )
 
 
@@ -149,9 +167,9 @@ def plot_sensitivity(
     chosen = draw_curve(ax, sizes[order], log_bf[order], shown, finding.threshold, mark)
     colour = look.VERDICT_COLOURS[finding.verdict]
     ends = max(finding.lower, left), min(finding.upper, right)
-    band = ax.axvspan(*ends, 0, 0.03, color=colour, linewidth=0)
+    band = ax.axvspan(*ends, 0, 0.03, color=colour, linewidth=0, gid="region")
     for end in {finding.lower, finding.upper} & set(ends):
-        ax.axvline(end, color=colour, linestyle="--", linewidth=0.9)
+        ax.axvline(end, color=colour, linestyle="--", linewidth=0.9, gid="region end")
     chosen.set_color(colour)
     ax.set_xlabel(f"Size of H1 ({size_name})" if size_name else "Size of H1")
     look.add_title(ax, finding)
@@ -173,8 +191,8 @@ def draw_curve(
     place = evidence_axis(
         ax, ax.yaxis, *padded_range(np.append(shown, mark[1]), threshold), threshold
     )
-    ax.plot(x, place(log_bf), color=look.INK, linewidth=1.6)
-    return ax.plot(mark[0], place(mark[1]), "o", color=look.GREY, markersize=8, zorder=4)[0]
+    ax.plot(x, place(log_bf), color=look.INK, linewidth=1.6, gid="curve")
+    return ax.plot(mark[0], place(mark[1]), "o", color=look.GREY, ms=8, zorder=4, gid="mark")[0]
 
 
 def band_label(threshold: float) -> str:
@@ -185,7 +203,7 @@ def band_label(threshold: float) -> str:
 
 def evidence_axis(
     ax: Axes, axis: Axis, low: float, high: float, threshold: float
-) -> Callable[[Floats], Any]:
+) -> Callable[[Values], Any]:
     """Show log B from `low` to `high`, and shade the insensitive band.
 
     Give the function that places a log B on the axis. That is B itself, unless B is too large for
@@ -194,7 +212,7 @@ def evidence_axis(
     level, name = math.log(threshold), "x" if axis is ax.xaxis else "y"
     fits = max(-low, high) < _LARGEST
 
-    def place(log_bf: Floats) -> Any:
+    def place(log_bf: Values) -> Any:
         near = np.clip(log_bf, 2 * low - high, 2 * high - low)
         return np.exp(near) if fits else near / DECADE
 
@@ -205,7 +223,7 @@ def evidence_axis(
         axis.set_minor_locator(NullLocator())
     ax.set(**{f"{name}lim": place(np.array([low, high]))})
     span, line = (ax.axvspan, ax.axvline) if name == "x" else (ax.axhspan, ax.axhline)
-    span(place(-level), place(level), color=look.BAND, linewidth=0, zorder=0)
+    span(place(-level), place(level), color=look.BAND, linewidth=0, zorder=0, gid="band")
     line(place(0.0), color=look.INK, linewidth=0.6, zorder=1)
     axis.set_label_text(("" if fits else r"$\log_{10}$ ") + "Bayes factor, H1 over H0")
     return place

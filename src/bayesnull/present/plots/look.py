@@ -54,7 +54,7 @@ def height_for(series: int) -> float:
 
 def fitted(text: str, width: int, lines: int = 2) -> str:
     """Wrap a label, and cut out its middle if it is still too long."""
-    text = markup_for("text").escape(text)
+    text = markup_for("text").write(t"{text}")
     kept = len(wrapped := textwrap.wrap(text, width)) > lines and width * lines // 2
     while len(wrapped) > lines:
         kept -= 1
@@ -64,7 +64,7 @@ def fitted(text: str, width: int, lines: int = 2) -> str:
 
 def notation(text: str) -> str:
     """Set a prior's notation or a region."""
-    return markup_for("text").number(text).replace("inf]", "∞]").replace("[-inf", "[-∞")
+    return markup_for("text").write(t"{text:number}").replace("inf]", "∞]").replace("[-inf", "[-∞")
 
 
 def letters_across(ax: Axes) -> int:
@@ -88,10 +88,9 @@ def add_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
             "columnspacing": 1.2,
             "frameon": False,
         }
-    # Some versions of matplotlib drop a label that starts with an underscore.
-    legend = ax.legend(handles, [""] * len(texts), fontsize="small", **place)
-    for artist, text in zip(legend.get_texts(), texts, strict=True):
-        artist.set(text=text, **PLAIN)
+    legend = ax.legend(handles, texts, fontsize="small", **place)
+    for text in legend.get_texts():
+        text.set(**PLAIN)
 
 
 def _columns(texts: Sequence[str], room: float) -> int:
