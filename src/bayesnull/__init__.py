@@ -12,10 +12,10 @@ lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.raw_data import contrast, ttest
 lazy from bayesnull.api.shapes import shape_check
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
-lazy from bayesnull.designs.families import Pairwise, Trend, Versus
+lazy from bayesnull.designs.weights import Pairwise, Trend, Versus
 lazy from bayesnull.gallistel.additivity import additivity
-lazy from bayesnull.gallistel.factor import Factor
 lazy from bayesnull.gallistel.homogeneity import Homogeneity, homogeneity
+lazy from bayesnull.gallistel.rivals import Factor
 lazy from bayesnull.gallistel.theories import compare_theories, plot_cumulative, plot_theories
 lazy from bayesnull.planning.monitoring import RunningBayesFactor, sequential
 lazy from bayesnull.planning.sizes import outcome_probabilities, sample_size

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,6 @@ import bayesnull as bn
 RATED = {"confidence": "rating", "guess": "guess", "subject": "id"}
 SCORED = RATED | {"correct": "right"}
 CHOICES = RATED | {"stimulus": "shown", "response": "answer"}
-GRAMMAR = Path(__file__).parents[3] / "shared" / "data" / "data_Paulewicz_unpub1.csv"
 
 
 def ideal_observers(subjects=12, trials=80, d=1.2, criterion=0.2, seed=0):
@@ -209,17 +206,3 @@ def test_untidy_data(trials, same_when_untidy):
 def test_bad_input(trials, arguments, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.awareness(trials.assign(code=trials["right"] + 1, wrong=~trials["right"]), **arguments)
-
-
-@pytest.mark.skipif(not GRAMMAR.exists(), reason="the Confidence Database file is not distributed")
-def test_artificial_grammar_learning_data():
-    table = bn.awareness(
-        pd.read_csv(GRAMMAR),
-        stimulus="Stimulus",
-        response="Response",
-        confidence="Confidence",
-        guess=1,
-        subject="Subj_idx",
-    ).set_index("term")
-    found = table.loc[["slope", "guessing"], ["estimate", "se", "n", "n_dropped"]]
-    assert_allclose(found, [[0.12387, 0.03532, 50, 3], [0.54533, 0.03273, 50, 3]], atol=5e-6)

@@ -9,9 +9,9 @@ from bayesnull._util.checks import as_number
 from bayesnull.api.attach import Priors, attach
 from bayesnull.api.effect_values import align_groups
 from bayesnull.designs.columns import Names
-from bayesnull.designs.long.contrast import long_contrast_table
-from bayesnull.designs.long.ttest import ttest_table
-from bayesnull.designs.model.contrast import model_contrast_table
+from bayesnull.designs.long.contrast import long_contrast_effects
+from bayesnull.designs.long.ttest import ttest_effects
+from bayesnull.designs.model.contrast import model_contrast_effects
 from bayesnull.designs.weights import Weights
 from bayesnull.effects import COLUMNS, Effects
 from bayesnull.errors import BayesNullError
@@ -85,7 +85,7 @@ def ttest(
     0     Control  June - August      0.08  0.28  29.0  insensitive
     1  Meditation  June - August      0.91  0.21  29.0           H1
     """
-    table = ttest_table(
+    table = ttest_effects(
         data,
         dv,
         between=between,
@@ -175,11 +175,11 @@ def contrast(
     null = as_number(null, "null")
     design: dict[str, Any] = {"dv": dv, "between": between, "within": within, "subject": subject}
     if isinstance(source, pd.DataFrame):
-        table = long_contrast_table(
+        table = long_contrast_effects(
             source, weights, **design, by=by, null=null, equal_var=equal_var
         )
     else:
-        table = model_contrast_table(source, weights, by=by, null=null)
+        table = model_contrast_effects(source, weights, by=by, null=null)
         _refuse_design(design | {"equal_var": None if equal_var is True else equal_var})
     return attach_to_design(table, prior, likelihood, against, threshold, robustness, suffix)
 

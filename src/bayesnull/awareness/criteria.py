@@ -1,7 +1,7 @@
 """Test whether knowledge is unconscious, from trial-level data (Dienes 2015)."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from bayesnull import heuristics
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import refuse
-from bayesnull._util.names import folded
+from bayesnull._util.names import Names, folded
 from bayesnull.api.raw_data import attach_to_design
 from bayesnull.awareness.measures import (
     across_subjects,
@@ -19,8 +19,8 @@ from bayesnull.awareness.measures import (
     terms_of,
 )
 from bayesnull.awareness.trials import Trials, count_trials
-from bayesnull.designs.columns import Names
-from bayesnull.designs.tables import join_notes, with_keys
+from bayesnull.designs.columns import Names as ColumnNames
+from bayesnull.effects import Texts, join_notes, with_keys
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Beta, Prior
 from bayesnull.priors.base import check_prior
@@ -40,7 +40,7 @@ def awareness(
     chance: float = 0.5,
     stimulus: Hashable | None = None,
     response: Hashable | None = None,
-    by: Names = None,
+    by: ColumnNames = None,
     prior: Mapping[str, Prior] | None = None,
     likelihood: LikelihoodName = "corrected",
     against: Prior | None = None,
@@ -88,7 +88,7 @@ def awareness(
     -------
     DataFrame
         The `by` columns, the effects table, `n`, `n_dropped` (subjects lacking a needed cell),
-        `note` and the rule's `maximum`, then the columns that `attach` adds. Where there is no
+        the rule's `maximum` and `note`, then the columns that `attach` adds. Where there is no
         Bayes factor, as when that maximum is not positive, `note` says why.
 
     See Also
@@ -128,21 +128,24 @@ def awareness(
     measures = subject_measures(trials, chance, fit_meta_d=stimulus is not None)
     priors = dict(prior or {})
     _refuse_percentages(priors)
-    given = set(map(folded, priors))
-    tables = []
-    for term in terms_of(measures):
-        table = across_subjects(trials, measures, term, chance)
-        table["maximum"] = np.nan
-        if term not in given:
-            priors[term], why = _rule(trials, measures, term, chance)
-            table["maximum"] = priors[term].size
-            table["note"] = join_notes(table["note"], np.where(table["se"].isna(), "", why))
-        tables.append(table)
-    table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)
-    table = with_keys(table, trials.groups.keys)
-    table = attach_to_design(table, priors, likelihood, against, threshold, robustness, suffix)
-    table[f"prior{suffix}"] = table[f"prior{suffix}"].where(table[f"log_bf10{suffix}"].notna())
-    return table
+    given, terms = Names(priors), terms_of(measures)
+    maxima = np.full((len(trials.groups), len(terms)), np.nan)
+    reasons = np.full(maxima.shape, "", dtype=object)
+    for at, term in enumerate(terms):
+        if given.find(term):
+            continue
+        if term == "accuracy":
+            reasons[:, at] = f"no B: the data cannot set H1 for accuracy, {_remedy(term)}"
+        else:
+            priors[term], reasons[:, at] = _rule(trials, measures, term, chance)
+            maxima[:, at] = priors[term].size
+    effects = across_subjects(trials, measures, chance)
+    effects = replace(
+        effects,
+        notes=join_notes(effects.notes, np.where(np.isnan(effects.se), "", reasons.ravel())),
+        details=effects.details | {"maximum": maxima.ravel()},
+    )
+    return attach_to_design(effects, priors, likelihood, against, threshold, robustness, suffix)
 
 
 def awareness_measures(
@@ -155,7 +158,7 @@ def awareness_measures(
     chance: float = 0.5,
     stimulus: Hashable | None = None,
     response: Hashable | None = None,
-    by: Names = None,
+    by: ColumnNames = None,
 ) -> pd.DataFrame:
     """Give the measures of each subject that `awareness` tests.
 
@@ -211,7 +214,7 @@ def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
             refuse(numbers.size > 1, numbers.size, rule, "Write 5% as 0.05.")
 
 
-def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Any]:
+def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Texts]:
     """Give the chapter's prior for each group, missing where it has none, and a note on it.
 
     No rule may use the mean under test, so `guessing` cannot use overall accuracy, which holds it.
@@ -221,10 +224,6 @@ def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> t
         mean = means_among(trials, measures, measure, term)
         return np.where(mean > floor + _ROUNDING, mean, np.nan)
 
-    remedy = f"so give prior={{{term!r}: ...}}"
-    if term == "accuracy":
-        unknown = heuristics.maximum(np.full(len(trials.groups), np.nan))
-        return unknown, f"no B: the data cannot set H1 for accuracy, {remedy}"
     if term == "guessing":
         source = "confident accuracy above chance"
         prior = heuristics.confident_accuracy(above(chance, "confident"), chance)
@@ -237,5 +236,9 @@ def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> t
     else:
         source = "type 1 d′"
         prior = heuristics.type1_d(above(0, "type1_d"))
-    lacking = f"no B: H1's maximum ({source}) is not positive or cannot be found, {remedy}"
+    lacking = f"no B: H1's maximum ({source}) is not positive or cannot be found, {_remedy(term)}"
     return prior, np.where(np.isnan(prior.size), lacking, f"H1's maximum is {source}")
+
+
+def _remedy(term: str) -> str:
+    return f"so give prior={{{term!r}: ...}}"

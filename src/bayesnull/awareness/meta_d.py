@@ -6,20 +6,17 @@ of that. For a fixed meta-d′ the two criteria are separate concave problems, s
 exactly, and only meta-d′ is searched for.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.special import log_ndtr, ndtri, ndtri_exp
+lazy from scipy.optimize.elementwise import find_minimum
 
-from bayesnull._util.arrays import Codes, Floats
+from bayesnull._util.arrays import Codes, Floats, Values
 from bayesnull._util.progress import blocks
 
 LIMIT = 5.0
 PADDING = 0.25
 
-_GRID = np.linspace(-LIMIT, LIMIT, 21)
-_GOLDEN = (np.sqrt(5) - 1) / 2
-_GOLDEN_STEPS = 30
+_SIZES = np.linspace(0, LIMIT, 11)
 _NEWTON_STEPS = 50
 _SIGNS = np.array([-1.0, 1.0])
 
@@ -48,26 +45,40 @@ def _fit(counts: Floats, relative_criterion: Floats) -> Floats:
     # How far each stimulus' mean lies into each response's side, per unit of meta-d′.
     reach = (_SIGNS[:, None, None] / 2 - relative_criterion) * _SIGNS[:, None]
 
-    def profile(meta_d: Floats) -> Floats:
-        return _best_log_likelihood(meta_d * reach, guesses, confident)
+    def cost(size: Floats, sign: Floats, subject: Codes) -> Floats:
+        # `take` keeps subjects last in memory too, which indexing would not.
+        own = (values.take(subject, axis=-1) for values in (reach, guesses, confident))
+        return -_best_log_likelihood(sign * _reflected(size), *own)
 
     # A strong response bias can give the profile two peaks, so refine each side of zero.
-    heights = np.array([profile(value) for value in _GRID])
-    peaks = []
-    for side in (_GRID <= 0, _GRID >= 0):
-        best = _GRID[side][heights[side].argmax(axis=0)]
-        step = _GRID[1] - _GRID[0]
-        ends = np.clip([best - step, best + step], _GRID[side][0], _GRID[side][-1])
-        peaks.append(_golden_section(profile, *ends))
-    (negative, left), (positive, right) = peaks
-    return np.where(left > right, negative, positive)
+    sides = np.outer(_SIGNS, _SIZES)
+    heights = [[_best_log_likelihood(x, reach, guesses, confident) for x in side] for side in sides]
+    best, step = _SIZES[np.argmax(heights, axis=1)], _SIZES[1]
+    found = find_minimum(
+        cost,
+        (best - step, best, best + step),
+        args=(_SIGNS[:, None], np.arange(len(counts))),
+        tolerances={"xatol": 2e-7, "xrtol": 0},
+    )
+    # A profile that is flat to rounding gives no bracket, and its grid point is as good as any.
+    negative, positive = _reflected(np.where(found.success, found.x, best))
+    left, right = np.where(found.success, -found.f_x, np.max(heights, axis=1))
+    return np.where(left > right, -negative, positive)
 
 
-def _best_log_likelihood(depth: Floats, guesses: Floats, confident: Floats) -> Floats:
+def _reflected(size: Floats) -> Floats:
+    """Mirror sizes at 0 and `LIMIT`, so that a peak at either end can be bracketed."""
+    return LIMIT - abs(LIMIT - abs(size))
+
+
+def _best_log_likelihood(
+    meta_d: Values, reach: Floats, guesses: Floats, confident: Floats
+) -> Floats:
     """Maximise over each response's gap between its confidence and type 1 criteria.
 
     Axes: stimulus, response, subject. P(confident) is Φ(depth − gap) / Φ(depth).
     """
+    depth = meta_d * reach
     log_response = log_ndtr(depth)
     trials = guesses + confident
     # The gap that fits one stimulus exactly; the best for both lies between the two.
@@ -90,19 +101,3 @@ def _best_log_likelihood(depth: Floats, guesses: Floats, confident: Floats) -> F
         gap = np.where((gap + step >= low) & (gap + step <= high), gap + step, (low + high) / 2)
     # The last term is what one more Newton step would gain.
     return ((confident * log_p + guesses * np.log(q)).sum(axis=0) + step * slope / 2).sum(axis=0)
-
-
-def _golden_section(
-    height: Callable[[Floats], Floats], low: Floats, high: Floats
-) -> tuple[Floats, Floats]:
-    """Give the place and height of the peak in each interval."""
-    best = low + _GOLDEN * (high - low)
-    top = height(best)
-    near, far = high, low
-    for _ in range(_GOLDEN_STEPS):
-        probe = best + (1 - _GOLDEN) * (far - best)
-        found = height(probe)
-        better = found > top
-        near, far = np.where(better, best, probe), np.where(better, far, near)
-        best, top = np.where(better, probe, best), np.where(better, found, top)
-    return best, top

@@ -21,6 +21,7 @@ from bayesnull.designs.groups import Groups, combine, one_each, split_by
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.errors import BayesNullError
 
+_UNSCORED = "Say which trials were right: give correct=, both stimulus= and response=, or all."
 _UNRATED = ("na", "n/a", "null", "-")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
 
@@ -50,10 +51,8 @@ def count_trials(
     chance: float,
 ) -> Trials:
     """Read trial-level data. A trial with any of these columns empty is left out."""
-    if (stimulus is None) != (response is None) or (correct is None and stimulus is None):
-        raise BayesNullError(
-            "Say which trials were right: give correct=, both stimulus= and response=, or all."
-        )
+    if (stimulus is None) != (response is None):
+        raise BayesNullError(_UNSCORED)
     optional = {"correct": correct, "stimulus": stimulus, "response": response}
     columns = find_columns(
         data,
@@ -62,11 +61,13 @@ def count_trials(
         by=as_list(by),
         **{argument: [name] for argument, name in optional.items() if name is not None},
     )
-    right: Floats = None if correct is None else _read_correct(columns["correct"][0])
+    right = None if correct is None else _read_correct(columns["correct"][0])
     shown = answered = None
     if stimulus is not None:
         shown, answered = _read_choices(columns["stimulus"][0], columns["response"][0])
         right = _match_choices(shown, answered, right, data.index)
+    if right is None:
+        raise BayesNullError(_UNSCORED)
     confident = _read_confident(columns["confidence"][0], as_list(guess))
     complete = ~np.isnan(right + confident)
     groups = split_by(columns["by"], len(data))

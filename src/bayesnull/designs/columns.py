@@ -60,6 +60,29 @@ def read_outcome(column: pd.Series) -> Floats:
     return values
 
 
+def measured_rows(values: Floats, name: object) -> Mask:
+    """Mark the rows that hold a measurement, refusing data with none."""
+    measured = ~np.isnan(values)
+    if not measured.any():
+        raise BayesNullError(f"Column {name!r} holds no values. Check the data and any filter.")
+    return measured
+
+
+def read_measurements(
+    columns: Mapping[str, list[pd.Series]], dv: Hashable
+) -> tuple[Floats, Mask, Labels | None]:
+    """Give the outcome, the rows that hold one, and the subjects if they have IDs."""
+    if columns.get("within") and not columns["subject"]:
+        raise BayesNullError(
+            "within= needs subject=, the column of IDs that says which rows belong together. "
+            "Rows are never paired by position."
+        )
+    values = read_outcome(columns["dv"][0])
+    measured = measured_rows(values, dv)
+    subjects = read_subjects(columns["subject"][0], measured) if columns["subject"] else None
+    return values, measured, subjects
+
+
 def read_subjects(column: pd.Series, measured: Mask) -> Labels:
     """Code subject IDs, refusing a measurement that belongs to nobody."""
     subjects = read_labels(column)

@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.names import spelling
-from bayesnull.designs.families import FactorWeights
 from bayesnull.designs.labels import Labels
-from bayesnull.designs.limits import check_contrast_count, count_cells
-from bayesnull.designs.tables import join_notes
-from bayesnull.designs.weights import Request
+from bayesnull.designs.weights import FactorWeights, Request, check_contrast_count
+from bayesnull.effects import Texts, join_notes
 from bayesnull.errors import BayesNullError
 
+MAX_CELLS = 10_000
 _ROUNDING = 1e-9
 
 
@@ -26,7 +25,7 @@ class Contrasts:
     """The rows that one request asks for, repeated at each level of the `by=` factors."""
 
     terms: list[str]
-    notes: list[str]
+    notes: Texts
     weights: dict[Hashable, Floats]
     """For each factor, a row per contrast and a column per level."""
 
@@ -38,7 +37,7 @@ class Contrasts:
             cells = cells.reshape(len(self.terms), -1)
         return cells
 
-    def compares_means(self, factors: Sequence[Labels]) -> Floats:
+    def compares_means(self, factors: Sequence[Labels]) -> Mask:
         """Mark the rows that take only averages, or differences of averages, of these factors.
 
         Only then is estimate / SD a Cohen's d: any other scale would rescale a standardized prior.
@@ -53,7 +52,7 @@ class Contrasts:
 
 def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[Labels]) -> Contrasts:
     """Cross the request's rules. Factors that it leaves out are averaged with equal weights."""
-    cells = count_cells(factors)
+    cells = _count_cells(factors)
     known = {factor.name: factor for factor in factors}
     asked = {name: rule._rows(known[name]) for name, rule in request.rules.items()}
     for factor in by:
@@ -76,8 +75,8 @@ def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[La
     parts = list(asked.values())
     terms = _terms(request.name, parts)
     averaged = _averaged_note([factor for factor in factors if factor.name not in varied])
-    notes = join_notes(*(part.note for part in parts), averaged, _unbalanced_note(parts)).tolist()
-    return Contrasts(terms * repeats, notes * repeats, weights)
+    notes = join_notes(*(part.note for part in parts), averaged, _unbalanced_note(parts))
+    return Contrasts(terms * repeats, np.tile(notes, repeats), weights)
 
 
 def level_grid(by: Sequence[Labels]) -> pd.DataFrame:
@@ -95,6 +94,18 @@ def side_by_side(requests: Sequence[Sequence[Any]], repeats: int) -> list[Any]:
         runs = [np.reshape(part, (repeats, -1, *np.shape(part)[1:])) for part in parts]
         fields.append(np.concatenate(np.hstack(runs)))
     return fields
+
+
+def _count_cells(factors: Sequence[Labels]) -> int:
+    """Count the cells of the full crossing, refusing too many."""
+    cells = math.prod(len(factor.levels) for factor in factors)
+    if cells > MAX_CELLS:
+        sizes = ", ".join(f"{factor.name!r} has {len(factor.levels):,}" for factor in factors)
+        raise BayesNullError(
+            f"The design has {cells:,} cells, and the limit is {MAX_CELLS:,}. Of levels, {sizes}. "
+            "Check that no ID or continuous column is used as a factor, or use fewer factors."
+        )
+    return cells
 
 
 def _terms(name: str | None, parts: Sequence[FactorWeights]) -> list[str]:
@@ -120,7 +131,7 @@ def _averaged_note(factors: Sequence[Labels]) -> str:
     return f"averaged over {', '.join(counts)}" if counts else ""
 
 
-def _unbalanced_note(parts: Sequence[FactorWeights]) -> Floats:
+def _unbalanced_note(parts: Sequence[FactorWeights]) -> Texts:
     """Flag the rows that test a level rather than a difference, as a mistyped weight would."""
     balanced = [
         np.abs(part.weights.sum(axis=1)) <= _ROUNDING * np.abs(part.weights).sum(axis=1)

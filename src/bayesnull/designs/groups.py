@@ -9,6 +9,7 @@ import pandas as pd
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.names import listing
 from bayesnull.designs.labels import Labels, read_labels
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 
@@ -66,6 +67,21 @@ def split_by(columns: Sequence[pd.Series], rows: int) -> Groups:
     return groups
 
 
+def repeat_keys(keys: pd.DataFrame, rows: int) -> pd.DataFrame:
+    """Label `rows` tests, which come as an equal run for each group."""
+    return keys.take(np.arange(len(keys)).repeat(rows // len(keys)))
+
+
+def refuse_failures(effects: Effects, grouped: bool) -> Effects:
+    """Refuse a test without a result. Under `by=`, one group's failure stays a note."""
+    failed = np.isnan(effects.per_row("se"))
+    if failed.all() if grouped else failed.any():
+        at, where = failed.argmax(), " in any group" if grouped else ""
+        note = np.broadcast_to(np.asarray(effects.notes, dtype=object), len(effects))[at]
+        raise BayesNullError(f"{effects.term[at]!r} cannot be estimated{where}: {note}.")
+    return effects
+
+
 def one_each(codes: Codes, values: Codes, count: int) -> Codes:
     """Pick one of each group's values, or −1 for a group with none."""
     picked = np.full(count, -1)
@@ -73,7 +89,7 @@ def one_each(codes: Codes, values: Codes, count: int) -> Codes:
     return picked
 
 
-def ratio(top: Floats, bottom: Floats) -> Floats:
+def ratio(top: Floats | Codes, bottom: Floats | Codes) -> Floats:
     """Divide, giving NaN where `bottom` is not positive."""
     return top / np.where(bottom > 0, bottom, np.nan)
 

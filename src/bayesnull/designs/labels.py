@@ -4,13 +4,12 @@ import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Codes, Floats, Mask
-from bayesnull._util.names import fold, folded, listing, spell, spelling, suggestion
+from bayesnull._util.names import Names, fold, listing, spell, suggestion
 from bayesnull.errors import BayesNullError
 
 # "NA", "none" and "-" are absent because they can name a real region, dose or cue.
@@ -29,21 +28,28 @@ class Labels:
     @cached_property
     def numbers(self) -> Floats | None:
         """The levels as numbers, if all of them are."""
-        return _numbers(self.levels)
+        if self.levels.dtype.kind in "mM":
+            return None
+        try:
+            return self.levels.to_numpy(dtype=object).astype(float)
+        except TypeError, ValueError:
+            return None
 
     @cached_property
-    def _positions(self) -> dict[object, int]:
-        """Every accepted name of each level. Later, more exact names replace earlier ones."""
-        numbers = [] if self.numbers is None else self.numbers
-        spelled = spell(self.levels.tolist())
-        names = (numbers, fold(spelled), spelled, self.levels)
-        return {name: at for kind in names for at, name in enumerate(kind)}
+    def _by_value(self) -> dict[object, int]:
+        """Each level under its own value and its number, so that 0.5 finds ".5"."""
+        kinds = (() if self.numbers is None else self.numbers.tolist(), self.levels.tolist())
+        return {value: at for kind in kinds for at, value in enumerate(kind)}
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.levels.tolist())
 
     def find(self, level: object) -> int | None:
         """Give the position of a level that the user named, if it is there."""
-        exact = level if isinstance(level, Hashable) else None
-        names = (exact, spelling(level), folded(level))
-        return next((self._positions[name] for name in names if name in self._positions), None)
+        if isinstance(level, Hashable) and level in self._by_value:
+            return self._by_value[level]
+        return next(iter(self._names.find(level)), None)
 
     def locate(self, levels: Iterable[object]) -> Codes:
         """Give the positions of levels that the user named, refusing unknown or repeated ones."""
@@ -135,12 +141,3 @@ def _refuse_lookalikes(name: Hashable, forms: pd.DataFrame) -> None:
             "zeros. If they are the same, spell them alike, for example with .str.lower(). "
             "If not, rename them so that they differ by more."
         )
-
-
-def _numbers(levels: pd.Index) -> Any:
-    if levels.dtype.kind in "mM":
-        return None
-    try:
-        return levels.to_numpy(dtype=object).astype(float)
-    except TypeError, ValueError:
-        return None

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import betaln, xlogy
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
@@ -107,12 +107,12 @@ def homogeneity(
     fit = _flat_prior if method == "exact" else _best_fit
     penalty = 0.0 if method == "exact" else (subjects - 1) / 2 * np.log(subjects)
     log_bf = fit(hits, misses).sum() - fit(hits.sum(), misses.sum()) - penalty
-    return Homogeneity(log_bf, checked_threshold(threshold), subjects, method)
+    return Homogeneity(log_bf.item(), checked_threshold(threshold), subjects, method)
 
 
-def _flat_prior(hits: Floats, misses: Floats) -> Floats:
+def _flat_prior(hits: Values, misses: Values) -> Floats:
     return betaln(hits + 1, misses + 1)
 
 
-def _best_fit(hits: Floats, misses: Floats) -> Floats:
+def _best_fit(hits: Values, misses: Values) -> Floats:
     return xlogy(hits, hits / (hits + misses)) + xlogy(misses, misses / (hits + misses))

@@ -1,16 +1,19 @@
 """Theories that predict several group means from one uncertain control mean (Gallistel 2009)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.checks import as_number, refuse
 from bayesnull.engine.likelihoods import NormalLikelihood
 from bayesnull.engine.marginal import log_bf
 from bayesnull.engine.quadrature import integrate
-from bayesnull.gallistel.factor import Factor
 from bayesnull.priors import Form, Normal, Uniform
+from bayesnull.priors.base import Prior
+from bayesnull.priors.parameters import expression
 
 # A multiple of the control mean, or a normalised prior on what is added to it.
 type Prediction = Factor | Form
@@ -18,11 +21,66 @@ type Prediction = Factor | Form
 _MOST_LANDMARKS = 12
 
 
+@dataclass(frozen=True, repr=False)
+class Factor:
+    """A group's mean is a multiple of the control mean. For use in `compare_theories`.
+
+    Parameters
+    ----------
+    lower : float
+        The factor, or its lower limit.
+    upper : float, optional
+        Its upper limit. Between the two, the factor is uniform on the log axis.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> bn.Factor(8), bn.Factor(1, 8)
+    (Factor(8), Factor(1, 8))
+    """
+
+    lower: float
+    upper: float | None = None
+
+    def __post_init__(self) -> None:
+        lower = vars(self)["lower"] = as_number(self.lower, "A factor")
+        refuse(lower <= 0, lower, "A factor must be positive", "Factor(1) means no change.")
+        if self.upper is not None:
+            upper = vars(self)["upper"] = as_number(self.upper, "A factor")
+            fix = "For one exact factor, give one number."
+            refuse(upper <= lower, upper, "The upper factor must be above the lower", fix)
+
+    def limits(self) -> tuple[float, float]:
+        """Give the smallest and largest factor."""
+        return self.lower, self.upper or self.lower
+
+    def form(self) -> Form:
+        """Describe the density of the factor itself."""
+        lower, upper = self.limits()
+        log_mass = np.log(np.log(upper / lower)) if self.upper else 0.0
+        return Form(_Reciprocal, 0.0, 1.0, lower, upper, (), log_mass)
+
+    def __repr__(self) -> str:
+        return f"Factor({', '.join(map(expression, dict.fromkeys(self.limits())))})"
+
+
+class _Reciprocal(Prior):
+    """The family that is flat on the log axis."""
+
+    @staticmethod
+    def log_kernel(u: Floats) -> Floats:
+        return -np.log(u)
+
+    @staticmethod
+    def bulk() -> tuple[Floats, Floats]:
+        return 0.0, np.inf
+
+
 class Mean(NamedTuple):
     """A group's estimate and its SE."""
 
-    estimate: Floats
-    se: Floats
+    estimate: float
+    se: float
 
 
 def log_evidence(control: Mean, groups: Sequence[tuple[Mean, Prediction]]) -> float:
@@ -78,21 +136,23 @@ def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floa
     return _blurred(prediction, group.estimate - control, group.se)
 
 
-def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
+def _multiplied(group: Mean, factor: Form, base: float) -> Floats:
     """Give the log density of the estimate, when its mean is `base` times a positive factor."""
     means = factor.times(np.maximum(abs(base), 1e-100 * group.se))
     return _blurred(means, np.copysign(1, base) * group.estimate, group.se)
 
 
-def _blurred(prior: Form, value: Floats, se: Floats) -> Floats:
+def _blurred(prior: Form, value: Floats, se: float) -> Floats:
     """Give the log density of a draw from the prior plus a normal error."""
     # Measured from the allowed value nearest the data, the two terms never cancel.
     nearest = np.clip(value, prior.lower, prior.upper)
     data = NormalLikelihood((value - nearest) / se)
-    return log_bf(data, prior.plus(-nearest).times(1 / se)) + _log_normal(Mean(value, se), nearest)
+    return log_bf(data, prior.plus(-nearest).times(1 / se)) + _log_normal(
+        Mean(0.0, se), nearest - value
+    )
 
 
-def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Floats, Floats]]:
+def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Values, Values]]:
     """Give the control means at which a group's likelihood peaks or turns, each with a width."""
     if isinstance(prediction, Factor):
         return [(group.estimate / factor, group.se / factor) for factor in prediction.limits()]

@@ -7,17 +7,26 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
+from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_choice, check_limit
 from bayesnull._util.names import listing
 from bayesnull._util.progress import blocks
 from bayesnull.adapters import read_effects
+from bayesnull.designs.columns import (
+    as_list,
+    find_columns,
+    read_factors,
+    read_measurements,
+)
+from bayesnull.designs.groups import group_moments, split_by
 from bayesnull.designs.labels import Labels, read_labels
+from bayesnull.designs.long.subjects import subject_means
+from bayesnull.effects import Effects
 from bayesnull.engine.likelihoods import corrected_se
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.gallistel import rivals
-from bayesnull.gallistel.factor import Factor
-from bayesnull.gallistel.samples import group_samples, pooled_means
+from bayesnull.gallistel.rivals import Factor
 from bayesnull.priors import Beta, Normal, Prior
 from bayesnull.result.evidence import checked_threshold, evidence_columns
 lazy from bayesnull.gallistel import plots
@@ -176,7 +185,7 @@ def plot_cumulative(
     >>> data = pd.DataFrame({"group": list("aaabbb"), "rate": [3, 8, 11, 4, 7, 13]})
     >>> ax = bn.plot_cumulative(data, "rate", between="group")
     """
-    labels, values = group_samples(data, dv, between, subject)
+    labels, values = _group_samples(data, dv, between, subject)
     check_limit(len(labels.levels), MOST_SERIES, "The number of groups", "Plot fewer.")
     samples = {str(name): values[labels.codes == at] for at, name in enumerate(labels.levels)}
     return plots.plot_cumulative(samples, str(dv), ax)
@@ -198,17 +207,14 @@ class _Study:
         check_choice(likelihood, "likelihood", ("corrected", "normal"))
         if (dv is None) != (between is None) or (dv is None and subject is not None):
             raise BayesNullError("Long data need both dv= and between=.")
-        if dv is not None:
-            groups = pooled_means(data=groups, dv=dv, between=between, subject=subject)
-        try:
-            effects = read_effects(groups)
-        except BayesNullError as error:
-            fix = "groups needs one estimate and se per group, or long data with dv= and between=."
-            raise BayesNullError(f"{fix} {error}") from error
+        effects = (
+            _given_means(groups) if dv is None else _pooled_means(groups, dv, between, subject)
+        )
         self.labels = _group_labels(effects.term)
         rows = np.argsort(self.labels.codes)[np.count_nonzero(self.labels.codes < 0) :]
         se = corrected_se(effects.se, effects.df) if likelihood == "corrected" else effects.se
-        self._estimates, self._errors = effects.estimate[rows], se[rows]
+        self._estimates = effects.per_row("estimate")[rows]
+        self._errors = np.broadcast_to(se, len(effects))[rows]
         control_at = self.labels.locate([control])[0]
         self.control = self.mean(control_at)
         self.theories = _read_theories(theories, self.labels, control_at)
@@ -219,6 +225,14 @@ class _Study:
             name = listing(self.labels.levels[[at]])
             raise BayesNullError(f"Group {name} lacks its estimate, SE or df. Fill them in.")
         return rivals.Mean(self._estimates[at], self._errors[at])
+
+
+def _given_means(groups: pd.DataFrame) -> Effects:
+    try:
+        return read_effects(groups)
+    except BayesNullError as error:
+        fix = "groups needs one estimate and se per group, or long data with dv= and between=."
+        raise BayesNullError(f"{fix} {error}") from error
 
 
 def _group_labels(terms: pd.Index) -> Labels:
@@ -269,3 +283,29 @@ def _read_prediction(prediction: object) -> rivals.Prediction:
         )
     with np.errstate(all="ignore"):
         return normalised(prediction.form())
+
+
+def _group_samples(
+    data: pd.DataFrame, dv: Hashable, between: Hashable, subject: Hashable | None
+) -> tuple[Labels, Floats]:
+    """Give each subject's group and score, leaving out those who lack either."""
+    columns = find_columns(data, dv=[dv], between=[between], subject=as_list(subject))
+    values, measured, subjects = read_measurements(columns, dv)
+    (factor,) = read_factors(columns["between"], measured, {})
+    rows = measured & (factor.codes >= 0)
+    if not rows.any():
+        raise BayesNullError(f"No measurement has a label in {between!r}. Check that column.")
+    means = subject_means(values, subjects, [factor], [], split_by([], len(data)), rows)
+    return Labels(factor.name, means.cell, factor.levels), means.means.toarray().ravel()
+
+
+def _pooled_means(
+    data: pd.DataFrame, dv: Hashable, between: Hashable, subject: Hashable | None
+) -> Effects:
+    """Give the group means, whose SEs come from the pooled SD."""
+    groups, values = _group_samples(data, dv, between, subject)
+    n, mean, squares = group_moments(groups.codes, values, len(groups.levels))
+    df = float(n.sum() - len(n))
+    if not squares.sum() > 0:
+        raise BayesNullError(f"{dv!r} does not vary within groups, so it has no SE. Add data.")
+    return Effects(term=groups.levels, estimate=mean, se=np.sqrt(squares.sum() / df / n), df=df)

@@ -8,12 +8,19 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
+from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_number
-from bayesnull.api.attach import attach
-from bayesnull.designs.long.scores import check_equal_var
-from bayesnull.designs.long.ttest import read_t_design
+from bayesnull.api.raw_data import attach_to_design
+from bayesnull.designs.groups import ratio
+from bayesnull.designs.long.scores import (
+    EqualVariance,
+    check_equal_var,
+    compare_cells,
+    subject_scores,
+)
+from bayesnull.designs.long.ttest import TDesign, read_t_design
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
-from bayesnull.planning.running import running_tests
 from bayesnull.planning.study import fixed_priors, whole_number
 from bayesnull.present import rounding
 from bayesnull.priors import Prior
@@ -37,7 +44,7 @@ class RunningBayesFactor:
     Attributes
     ----------
     table : DataFrame
-        One row per participant: ``n``, the test so far, and the columns that `attach` adds.
+        One row per participant: the test so far, ``n``, and the columns that `attach` adds.
     threshold : float
         B above this supports H1, and B below its reciprocal supports H0.
 
@@ -148,11 +155,43 @@ def sequential(
             raise BayesNullError("Give one score per participant, or a DataFrame and its dv=.")
         data, dv = pd.Series(data).to_frame("score"), "score"
     design = read_t_design(data, dv, between, within, subject, levels, None)
-    tests = running_tests(design, equal_var)
-    if (reached := tests["n"].iloc[-1]) < min_n:
-        raise BayesNullError(f"min_n is {min_n}, but only {reached} have data. Lower it, or wait.")
-    tests = tests[tests["n"] >= min_n].reset_index(drop=True).assign(null=null)
-    table = attach(
-        tests, prior, likelihood=likelihood, against=against, threshold=threshold, robustness=False
-    )
+    effects = _running_tests(design, null, equal_var, min_n)
+    table = attach_to_design(effects, prior, likelihood, against, threshold, False, "")
     return RunningBayesFactor(table, checked_threshold(threshold))
+
+
+def _running_tests(design: TDesign, null: float, equal_var: EqualVariance, min_n: int) -> Effects:
+    """Test after each subject, in one pass, from the first n that has a standard error."""
+    within, between = design.weights
+    scores, rounding = (values.ravel() for values in subject_scores(design.means.means, within))
+    used = ~np.isnan(scores) & (design.means.cell >= 0)
+    if not used.any():
+        raise BayesNullError(f"No subject has all the data that {design.term!r} needs.")
+    member = design.means.cell[used, None] == np.arange(between.shape[1])
+    moments = _running_moments(scores[used, None], member)
+    floor = np.cumsum(member * np.square(rounding[used, None]), axis=0)
+    tests = compare_cells([*moments, floor], between, equal_var)
+    n, se = tests["n"], tests["se"]
+    if np.isnan(se[-1]):
+        raise BayesNullError(f"{design.term!r} cannot be estimated: {tests['note'][-1]}.")
+    if n[-1] < min_n:
+        raise BayesNullError(f"min_n is {min_n}, but only {n[-1]} have data. Lower it, or wait.")
+    rows = slice(max(np.argmin(np.isnan(se)), np.argmax(n >= min_n)), None)
+    return Effects(
+        # One category spares a text for each of perhaps a million rows.
+        term=pd.CategoricalIndex([design.term]).repeat(len(n[rows])),
+        null=null,
+        details=frozendict(n=n[rows]),
+        **{role: tests[role][rows] for role in ("estimate", "se", "df", "n_eff")},
+    )
+
+
+def _running_moments(scores: Floats, member: Mask) -> tuple[Codes, Floats, Floats]:
+    """Give each group's n, mean and sum of squares so far, by Welford's update."""
+    n = np.cumsum(member, axis=0)
+    # Measuring from each group's first score keeps the digits of data that lie far from zero.
+    origin = scores[member.argmax(axis=0), 0]
+    offsets = np.where(member, scores - origin, 0)
+    mean = ratio(np.cumsum(offsets, axis=0), n)
+    added = np.where(member & (n > 1), np.square(offsets - mean) * ratio(n, n - 1), 0)
+    return n, origin + mean, np.cumsum(added, axis=0)

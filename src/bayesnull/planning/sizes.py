@@ -7,16 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtri, ndtr
 
+from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import as_number, check_limit, check_proportion
 from bayesnull._util.progress import blocks
-from bayesnull.planning.chances import chance_beyond
-from bayesnull.planning.study import plan, whole_number
+from bayesnull._util.verdicts import VERDICTS, verdict_codes
+from bayesnull.engine.solvers import climb, find_roots
+from bayesnull.planning.study import Study, plan, whole_number
 from bayesnull.priors import Prior
 from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.observed import LikelihoodName
 
 LARGEST_N = 10**9
+# In SDs of the estimate, and in normal scores of its SE.
+_DEVIATIONS = np.linspace(-6, 6, 17)
+_SCORES = np.linspace(-4.5, 4.5, 73)
+_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
 
 
 class SampleSize(NamedTuple):
@@ -70,19 +77,20 @@ def sample_size(
     SampleSize(h1=82, h0=209)
     """
     study = plan(se, n, prior, effect, groups, likelihood, against)
-    level = math.log(checked_threshold(threshold))
+    level = math.log(threshold := checked_threshold(threshold))
     if probability is not None:
         check_proportion(probability := as_number(probability, "probability"), "probability")
 
-    def needed(truth: float, goal: float) -> float:
+    def needed(truth: float, verdict: str, goal: float) -> float:
         def enough(size: int) -> bool:
             if probability is None:
-                return bool(study.log_bf(truth, study.se(size), size) / goal > 1)
-            return chance_beyond(study, truth, size, goal) >= probability
+                expected = study.log_bf(truth, study.se(size), size)
+                return verdict_codes(expected, threshold).item() == VERDICTS.index(verdict)
+            return _chance_beyond(study, truth, size, goal) >= probability
 
         return _smallest(enough, study.groups)
 
-    return SampleSize(needed(study.effect, level), needed(study.h0_effect, -level))
+    return SampleSize(needed(study.effect, "H1", level), needed(study.h0_effect, "H0", -level))
 
 
 def outcome_probabilities(
@@ -129,7 +137,7 @@ def outcome_probabilities(
     chances = np.empty((2, len(sizes), 2))
     for block in blocks(len(sizes), 1, "Sample sizes"):
         chances[:, block.start] = [
-            [chance_beyond(study, truth, sizes[block.start], goal) for goal in (level, -level)]
+            [_chance_beyond(study, truth, sizes[block.start], goal) for goal in (level, -level)]
             for truth in (study.effect, study.h0_effect)
         ]
     h1, h0 = chances.reshape(-1, 2).T
@@ -148,3 +156,31 @@ def _smallest(enough: Callable[[int], bool], groups: int) -> float:
         failed, size = size, 2 * size
     sizes = range(0, (size + 1) * groups, groups)
     return sizes[bisect_left(sizes, True, failed + 1, size, key=enough)]
+
+
+def _chance_beyond(study: Study, effect: float, n: int, level: float) -> float:
+    """Give the chance that log B is above a positive `level`, or below a negative one."""
+    true_se, df = study.se(n), n - study.groups
+    se = true_se * np.sqrt(chdtri(df, ndtr(_SCORES)) / df)
+
+    def excess(which: Any, deviation: Floats) -> Floats:
+        log_bf = study.log_bf(effect + true_se * deviation, se[which], n)
+        return np.sign(level) * (log_bf - level)
+
+    every = np.arange(len(se))
+    x = _DEVIATIONS[:, None] + 0 * se
+    f = excess(every, x)
+    with np.errstate(all="ignore"):
+        # The estimates that pass may all lie between two points of the grid.
+        three = np.clip(f.argmax(axis=0), 1, len(x) - 2) + np.arange(-1, 2)[:, None]
+        top = climb(excess, x[three, every], f[three, every], goal=0 * se)
+        x, f = np.vstack([x, top[0]]), np.vstack([f, top[1]])
+        order = np.argsort(x, axis=0)
+        x, f = x[order, every], f[order, every]
+        step, which = np.nonzero((f[1:] > 0) != (f[:-1] > 0))
+        ends = x[step, which], x[step + 1, which], f[step, which], f[step + 1, which]
+        # scipy's find_root would double the time that a plan takes.
+        roots = find_roots(lambda at, deviation: excess(which[at], deviation), *ends, 1e-6)
+    # Each root switches the verdict on or off for all larger estimates.
+    switched = np.where(ends[3] > 0, 1, -1) * ndtr(-roots)
+    return float(np.clip(_WEIGHTS @ ((f[0] > 0) + np.bincount(which, switched, len(se))), 0, 1))

@@ -1,14 +1,14 @@
 """Simulate a rule of the form "test as you go, and stop at a threshold"."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import check_limit
 from bayesnull._util.progress import blocks
+from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.planning.study import Study, plan, stopping_thresholds, whole_number
 from bayesnull.priors import Prior
 from bayesnull.result.evidence import verdicts
@@ -117,15 +117,8 @@ def simulate_stopping(
         -(-size // study.groups) for size in range(min_n, max_n, whole_number(step, "step", 1))
     }
     effects = np.repeat([study.effect, study.h0_effect], studies)
-    bounds = math.log(lower), math.log(upper)
-    final_n, log_bf = _run(
-        study,
-        effects,
-        tests | {last},
-        last,
-        bounds,
-        np.random.default_rng(whole_number(seed, "seed", 0)),
-    )
+    random = np.random.default_rng(whole_number(seed, "seed", 0))
+    final_n, log_bf = _run(study, effects, tests | {last}, (upper, lower), random)
     columns = {
         "truth": np.repeat(["H1", "H0"], studies),
         "n": final_n,
@@ -139,16 +132,15 @@ def _run(
     study: Study,
     effects: Floats,
     tests: set[int],
-    last: int,
-    bounds: tuple[float, float],
+    thresholds: tuple[float, float],
     random: np.random.Generator,
-) -> tuple[Floats, Floats]:
+) -> tuple[Codes, Floats]:
     """Add a participant to each group of every running study, updating its means and squares."""
     final_n, log_bf = np.zeros(len(effects), dtype=int), np.zeros(len(effects))
     running = np.arange(len(effects))
     means, squares = np.zeros((study.groups, len(effects))), np.zeros(len(effects))
     signs = np.array([1, -1])[: study.groups]
-    for block in blocks(last, 1, "Participants"):
+    for block in blocks(max(tests), 1, "Participants"):
         size, n = block.stop, block.stop * study.groups
         surprise = random.standard_normal(means.shape) - means
         means += surprise / size
@@ -157,7 +149,7 @@ def _run(
             se = study.se(n) * np.sqrt(squares / (n - study.groups))
             now = study.log_bf(effects[running] + study.sd * (signs @ means), se, n)
             final_n[running], log_bf[running] = n, now
-            going = (now >= bounds[0]) & (now <= bounds[1])
+            going = verdict_codes(now, *thresholds) == VERDICTS.index("insensitive")
             running, means, squares = running[going], means[:, going], squares[going]
             if not len(running):
                 break

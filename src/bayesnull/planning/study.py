@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import as_number, check_choice, check_quantity, refuse
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Beta, Prior
@@ -33,13 +33,13 @@ class Study:
         """The smallest n that gives an SE."""
         return 2 * self.groups
 
-    def se(self, n: Floats) -> Floats:
+    def se(self, n: int) -> float:
         """Give the true SE at n."""
         return self.sd * self.groups / np.sqrt(n)
 
-    def log_bf(self, estimate: Floats, se: Floats, n: Floats) -> Floats:
+    def log_bf(self, estimate: Values, se: Values, n: int) -> Floats:
         """Give log B for results that the study might get."""
-        layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se, n))))
+        layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se))))
         numbers = estimate, se, n - self.groups, 0, n / self.groups**2
         observed = Observed(self.likelihood, *(layout.flat(np.float64(x)) for x in numbers))
         analysis = analyse(observed, [Assignment(self.prior)], self.against, np.nan, layout)

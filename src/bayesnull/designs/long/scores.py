@@ -1,14 +1,16 @@
 """Test weighted sums of cell means: a score for each subject, then a comparison of groups."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.progress import blocks
-from bayesnull.designs.groups import group_moments, ratio
+from bayesnull.designs.groups import group_moments, ratio, repeat_keys
 from bayesnull.designs.long.subjects import SubjectMeans
+from bayesnull.effects import Effects, Texts, join_notes
 from bayesnull.errors import BayesNullError
 
 type EqualVariance = bool | Literal["auto"]
@@ -29,13 +31,48 @@ def check_equal_var(equal_var: object) -> None:
         raise BayesNullError(f"equal_var must be True, False or 'auto', not {equal_var!r}.")
 
 
-def weighted_tests(
-    subjects: SubjectMeans, within: Floats, between: Floats, equal_var: EqualVariance
-) -> dict[str, Any]:
+def weighted_effects(
+    subjects: SubjectMeans,
+    within: Floats,
+    between: Floats,
+    equal_var: EqualVariance,
+    *,
+    factors: tuple[bool, bool],
+    terms: Sequence[str],
+    null: float,
+    keys: pd.DataFrame,
+    notes: Texts = "",
+    standardized: Mask | bool = True,
+) -> Effects:
     """Test each row of `within` weights crossed with the same row of `between` weights.
 
-    Each column of the result has a run of rows for each `by=` group.
+    `factors` says whether the design has any within subjects, and any between them. `terms`,
+    `notes` and `standardized` describe one `by=` group's rows, and the result has a run for each.
     """
+    tests = _weighted_tests(subjects, within, between, equal_var)
+    n_eff = np.where(standardized, tests["n_eff"], np.nan)
+    enrolled = np.bincount(subjects.group, minlength=subjects.group_count)
+    return Effects(
+        term=pd.Index(list(terms) * subjects.group_count),
+        estimate=tests["estimate"].ravel(),
+        se=tests["se"].ravel(),
+        df=tests["df"].ravel(),
+        null=null,
+        n_eff=n_eff.ravel(),
+        keys=repeat_keys(keys, n_eff.size),
+        notes=np.ravel(join_notes(notes, tests["note"])),
+        details=frozendict(
+            n=tests["n"].ravel(),
+            n_dropped=(enrolled[:, None] - tests["n_scored"]).ravel(),
+            error_term=_error_terms(tests["welch"].ravel(), *factors),
+        ),
+    )
+
+
+def _weighted_tests(
+    subjects: SubjectMeans, within: Floats, between: Floats, equal_var: EqualVariance
+) -> dict[str, Any]:
+    """Give the results of `compare_cells`, by `by=` group and contrast."""
     distinct, which = np.unique(within, axis=0, return_inverse=True)
     cells = between.shape[1]
     pieces = [
@@ -44,15 +81,10 @@ def weighted_tests(
     ]
     moments = [np.hstack(piece) for piece in zip(*pieces, strict=True)]
     parts = [
-        compare_cells(
-            [values[:, which.ravel()[rows]] for values in moments], between[rows], equal_var
-        )
+        compare_cells([values[:, which[rows]] for values in moments], between[rows], equal_var)
         for rows in _blocks(len(between), subjects.group_count * cells, "Contrasts")
     ]
-    tests = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
-    enrolled = np.bincount(subjects.group, minlength=subjects.group_count)
-    tests["n_dropped"] = enrolled[:, None] - tests.pop("n_scored")
-    return {name: values.ravel() for name, values in tests.items()}
+    return {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
 
 
 def _blocks(rows: int, values_per_row: int, label: str) -> Iterable[slice]:
@@ -69,7 +101,7 @@ def subject_scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
     return np.where(complete, means @ weights.T, np.nan), np.where(complete, rounding, 0)
 
 
-def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Floats]:
+def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Floats | Codes]:
     """Give n, mean, sum of squares and its rounding floor, by group, score and cell."""
     scores, rounding = (values.ravel() for values in subject_scores(subjects.means, within))
     # Subjects without a between-subject label gather in an extra first cell, which is cut off.
@@ -82,7 +114,7 @@ def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Fl
 
 
 def compare_cells(
-    moments: list[Floats], between: Floats, equal_var: EqualVariance
+    moments: Sequence[Floats | Codes], between: Floats, equal_var: EqualVariance
 ) -> dict[str, Any]:
     """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor."""
     n, mean, squares, floor = moments
@@ -106,28 +138,28 @@ def compare_cells(
     }
 
 
-def _uses_welch(n: Floats, needed: Any, equal_var: EqualVariance) -> Any:
+def _uses_welch(n: Floats | Codes, needed: Mask, equal_var: EqualVariance) -> Mask:
     if equal_var == "auto":
         return (needed & (n != np.where(needed, n, 0).max(axis=-1, keepdims=True))).any(axis=-1)
     return np.full(n.shape[:-1], not equal_var)
 
 
-def _pooled(n: Floats, squares: Floats, share: Floats) -> tuple[Floats, Floats]:
+def _pooled(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:
     df = np.maximum(n - 1, 0).sum(axis=-1)
     return ratio(squares.sum(axis=-1), df) * share.sum(axis=-1), df
 
 
-def _welch(n: Floats, squares: Floats, share: Floats) -> tuple[Floats, Floats]:
+def _welch(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:
     parts = np.where(share == 0, 0, share * ratio(squares, n - 1))
     variance = parts.sum(axis=-1)
     fractions = ratio(parts, variance[..., None])
     return variance, 1 / (fractions**2 / np.maximum(n - 1, 1)).sum(axis=-1)
 
 
-def error_terms(welch: Any, has_within: bool, has_between: bool) -> Any:
+def _error_terms(welch: Mask, has_within: bool, has_between: bool) -> Texts:
     """Name the source of each row's standard error."""
     if not has_between:
         return "per-subject scores" if has_within else "one sample"
     scores = "per-subject scores, " if has_within else ""
     names = np.array([f"{scores}pooled within groups", f"{scores}Welch"], dtype=object)
-    return names[np.asarray(welch, dtype=np.intp)]
+    return names[welch.astype(np.intp)]

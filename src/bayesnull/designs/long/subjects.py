@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.names import listing
@@ -17,30 +17,13 @@ from bayesnull.errors import BayesNullError
 class SubjectMeans:
     """One row per subject of each `by=` group. Without IDs, each observation is a subject."""
 
-    means: Any
+    means: csr_array
     """Sparse, subjects by within-subject cells. A mean of zero is stored; an empty cell is not."""
     cell: Codes
     """Each subject's between-subject cell, or −1 where its label is empty."""
     group: Codes
     """Each subject's `by=` group."""
     group_count: int
-
-
-def require_subject(within: Sequence[object], subject: Sequence[object]) -> None:
-    """Refuse repeated measures that cannot be matched."""
-    if within and not subject:
-        raise BayesNullError(
-            "within= needs subject=, the column of IDs that says which rows belong together. "
-            "Rows are never paired by position."
-        )
-
-
-def measured_rows(values: Floats, name: object) -> Mask:
-    """Mark the rows that hold a measurement, refusing data with none."""
-    measured: Mask = ~np.isnan(values)
-    if not measured.any():
-        raise BayesNullError(f"Column {name!r} holds no values. Check the data and any filter.")
-    return measured
 
 
 def subject_means(
@@ -52,8 +35,6 @@ def subject_means(
     rows: Mask,
 ) -> SubjectMeans:
     """Average the repeated trials among `rows` within each subject's cells."""
-    from scipy.sparse import csr_array
-
     between_cell, _ = _cross(between, len(values))
     within_cell, within_count = _cross(within, len(values))
     rows = rows & (groups.codes >= 0)
@@ -92,7 +73,7 @@ def _cell_of_subject(
     unit: Codes, row_cell: Codes, subjects: Labels, between: Sequence[Labels]
 ) -> Codes:
     labelled = row_cell >= 0
-    cell = one_each(unit[labelled], row_cell[labelled], unit.max(initial=-1) + 1)
+    cell = one_each(unit[labelled], row_cell[labelled], int(unit.max(initial=-1)) + 1)
     elsewhere = labelled & (cell[unit] != row_cell)
     if elsewhere.any():
         ids = subjects.levels[np.unique(subjects.codes[elsewhere])]

@@ -13,26 +13,16 @@ from bayesnull.designs.columns import (
     Names,
     as_list,
     find_columns,
-    read_compared,
-    read_outcome,
-    read_subjects,
-)
-from bayesnull.designs.groups import Groups, split_by
-from bayesnull.designs.labels import Labels
-from bayesnull.designs.long.scores import (
-    EqualVariance,
-    check_equal_var,
-    error_terms,
-    weighted_tests,
-)
-from bayesnull.designs.long.subjects import (
-    SubjectMeans,
     measured_rows,
-    require_subject,
-    subject_means,
+    read_compared,
+    read_measurements,
+    read_outcome,
 )
-from bayesnull.designs.tables import refuse_failures, with_keys
-from bayesnull.effects import effects_table
+from bayesnull.designs.groups import Groups, refuse_failures, split_by
+from bayesnull.designs.labels import Labels
+from bayesnull.designs.long.scores import EqualVariance, check_equal_var, weighted_effects
+from bayesnull.designs.long.subjects import SubjectMeans, subject_means
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 _MEAN = np.array([[1.0]])
@@ -55,7 +45,7 @@ class TDesign(NamedTuple):
         return _DIFFERENCE if self.paired else _MEAN, _DIFFERENCE if self.independent else _MEAN
 
 
-def ttest_table(
+def ttest_effects(
     data: pd.DataFrame,
     dv: Hashable,
     *,
@@ -66,17 +56,21 @@ def ttest_table(
     null: float,
     equal_var: EqualVariance,
     by: Names,
-) -> pd.DataFrame:
-    """Give the effects table of a t-test, with one row for each `by=` group."""
+) -> Effects:
+    """Run a t-test, with one row for each `by=` group."""
     check_equal_var(equal_var)
     null = as_number(null, "null")
     design = read_t_design(data, dv, between, within, subject, levels, by)
-    tests = weighted_tests(design.means, *design.weights, equal_var)
-    error_term = error_terms(tests.pop("welch"), design.paired, design.independent)
-    note = tests.pop("note")
-    table = effects_table(design.term, null=null, **tests, error_term=error_term, note=note)
-    refuse_failures(table, grouped=bool(as_list(by)))
-    return with_keys(table, design.groups.keys)
+    effects = weighted_effects(
+        design.means,
+        *design.weights,
+        equal_var,
+        factors=(design.paired, design.independent),
+        terms=[design.term],
+        null=null,
+        keys=design.groups.keys,
+    )
+    return refuse_failures(effects, grouped=bool(as_list(by)))
 
 
 def read_t_design(
@@ -105,11 +99,8 @@ def read_t_design(
         subject=[] if subject is None else [subject],
         by=as_list(by),
     )
-    require_subject(columns["within"], columns["subject"])
+    values, _, subjects = read_measurements(columns, dv)
     paired, independent = bool(columns["within"]), bool(columns["between"])
-    values = read_outcome(columns["dv"][0])
-    measured = measured_rows(values, dv)
-    subjects = read_subjects(columns["subject"][0], measured) if columns["subject"] else None
     if subjects is not None:
         subjects = subjects.only(pd.unique(subjects.codes[subjects.codes >= 0]))
     groups = split_by(columns["by"], len(data))

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.names import suggestion
-from bayesnull.adapters.statsmodels import check_fit, inference_df
+from bayesnull.adapters.statsmodels import check_fit, inference_df, null_space
 from bayesnull.adapters.statsmodels.inference import model_name
 from bayesnull.designs.columns import Names, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
+from bayesnull.designs.groups import refuse_failures, repeat_keys
 from bayesnull.designs.model.formula import formula_spec
-from bayesnull.designs.model.linear import combine_coefficients
 from bayesnull.designs.model.reference_grid import (
     Axis,
     Predictors,
@@ -23,7 +23,6 @@ from bayesnull.designs.model.reference_grid import (
     held_note,
     read_predictors,
 )
-from bayesnull.designs.tables import join_notes, refuse_failures, with_keys
 from bayesnull.designs.weights import (
     Request,
     Weights,
@@ -32,7 +31,7 @@ from bayesnull.designs.weights import (
     named_levels,
     read_requests,
 )
-from bayesnull.effects import effects_table
+from bayesnull.effects import Effects, Texts, join_notes
 from bayesnull.errors import BayesNullError
 
 _HINT = "Name a column that the right-hand side of the formula uses, as 'dose' for C(dose)."
@@ -46,10 +45,19 @@ _SCALES = {
     "GeneralizedPoisson": "log",
     "Probit": "probit",
 }
+# These absorb the intercept in a baseline hazard, thresholds or strata.
+_WITHOUT_LEVEL = ("PHReg", "OrderedModel", "ConditionalLogit", "ConditionalPoisson")
+_NEGLIGIBLE = 1e-8
+_FAILURES = (
+    "the model does not determine it, because a cell that it needs is empty or predictors are "
+    "aliased, so weight only the cells that were observed or fit a simpler model",
+    "it has no reliable standard error, so check that the model holds the effect and has "
+    "residual variance, and centre its covariates or drop redundant ones",
+)
 
 
-def model_contrast_table(fit: Any, weights: Weights, *, by: Names, null: float) -> pd.DataFrame:
-    """Give the effects table of contrasts on a fit. `by=` factors give simple effects."""
+def model_contrast_effects(fit: Any, weights: Weights, *, by: Names, null: float) -> Effects:
+    """Test contrasts on a fit. `by=` factors give simple effects."""
     spec = formula_spec(fit)
     check_fit(fit)
     predictors = read_predictors(fit, spec)
@@ -75,7 +83,7 @@ def model_contrast_table(fit: Any, weights: Weights, *, by: Names, null: float) 
         key = tuple((name, *axis.labels.levels) for name, axis in varied.items())
         if key not in grids:
             grids[key] = grid_rows(fit, spec, predictors, axes)
-        estimate, se, failure = combine_coefficients(fit, contrasts.on_cells(labels), grids[key])
+        estimate, se, failure = _combine_coefficients(fit, contrasts.on_cells(labels), grids[key])
         n_eff = np.where(
             contrasts.compares_means(labels), _effective_n(fit, predictors, se), np.nan
         )
@@ -85,20 +93,19 @@ def model_contrast_table(fit: Any, weights: Weights, *, by: Names, null: float) 
     keys = level_grid(held)
     term, estimate, se, n_eff, notes = side_by_side(parts, len(keys))
     used = len(predictors.frame)
-    table = effects_table(
-        term,
-        estimate,
-        se,
-        inference_df(fit),
-        null,
-        n_eff,
-        n=used,
-        n_dropped=len(pd.DataFrame(fit.model.data.frame)) - used,
-        error_term=_error_term(fit),
-        note=notes,
+    dropped = len(pd.DataFrame(fit.model.data.frame)) - used
+    effects = Effects(
+        term=pd.Index(term.tolist()),
+        estimate=estimate,
+        se=se,
+        df=inference_df(fit),
+        null=null,
+        n_eff=n_eff,
+        keys=repeat_keys(keys, len(term)),
+        notes=notes,
+        details=frozendict(n=used, n_dropped=dropped, error_term=_error_term(fit)),
     )
-    refuse_failures(table, grouped=bool(simple))
-    return with_keys(table, keys)
+    return refuse_failures(effects, grouped=bool(simple))
 
 
 def _by_factors(by: Names, columns: Sequence[Hashable]) -> list[Hashable]:
@@ -128,7 +135,7 @@ def _is_classical(fit: Any) -> bool:
     return model_name(fit) == "OLS" and fit.cov_type == "nonrobust"
 
 
-def _effective_n(fit: Any, predictors: Predictors, se: Floats) -> Floats:
+def _effective_n(fit: Any, predictors: Predictors, se: Floats) -> Values:
     """Give n_eff where the model is an ANOVA, whose residual SD is the SD within a cell."""
     return fit.scale / se**2 if _is_classical(fit) and not predictors.covariates else np.nan
 
@@ -145,3 +152,41 @@ def _scale_note(fit: Any) -> str:
     name = model_name(fit) if link is None else type(link).__name__
     scale = _SCALES.get(model_name(fit)) or _SCALES.get(name, "" if link is None else name.lower())
     return "" if scale in ("", "identity") else f"{scale} scale"
+
+
+def _combine_coefficients(
+    fit: Any, weights: Floats, cells: pd.DataFrame
+) -> tuple[Floats, Floats, Texts]:
+    """Give the estimate, SE and any failure of each row of weights on the cells' design rows."""
+    count = fit.model.exog.shape[1]
+    names = list(fit.model.exog_names[:count])
+    if np.ndim(fit.params) != 1 or not set(names) <= set(cells.columns):
+        raise BayesNullError(
+            f"A {model_name(fit)} model has more than one linear predictor, so it has no single "
+            "marginal mean. Fit each part on its own, or pass its coefficients to bn.attach."
+        )
+    design = cells[names].to_numpy(dtype=float)
+    rows, gross = weights @ design, np.abs(weights) @ np.abs(design)
+    # What is left after equal terms cancel is rounding, and would pass for a tiny effect.
+    rows[np.abs(rows) <= 1e-13 * gross] = 0
+    covariance = np.asarray(fit.cov_params())[:count, :count]
+    variance = ((rows @ covariance) * rows).sum(axis=1)
+    rounding = np.finfo(float).eps * ((abs(rows) @ abs(covariance)) * abs(rows)).sum(axis=1)
+    undetermined = ~_is_estimable(fit, rows)
+    if model_name(fit) in _WITHOUT_LEVEL:
+        undetermined |= np.abs(weights.sum(axis=1)) > _NEGLIGIBLE * np.abs(weights).sum(axis=1)
+    unreliable = ~np.isfinite(variance) | (variance <= 1e4 * rounding)
+    failure = np.select([undetermined, unreliable], [1, 2], 0)
+    estimate = np.where(failure, np.nan, rows @ np.asarray(fit.params)[:count])
+    se = np.sqrt(np.where(failure, np.nan, variance))
+    return estimate, se, np.array(["", *_FAILURES], dtype=object)[failure]
+
+
+def _is_estimable(fit: Any, rows: Floats) -> Mask:
+    """Mark the rows that lie in the span of the design's rows."""
+    # The whitened design leaves out observations with a weight of zero.
+    design = fit.model.wexog if model_name(fit) == "WLS" else fit.model.exog
+    lengths = np.linalg.norm(design, axis=0)
+    scaled = rows / np.where(lengths > 0, lengths, 1)
+    stray = np.linalg.norm(scaled @ null_space(design).T, axis=1)
+    return stray <= _NEGLIGIBLE * np.linalg.norm(scaled, axis=1)

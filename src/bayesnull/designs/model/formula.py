@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from patsy import build_design_matrices
 
 from bayesnull.errors import BayesNullError
 
@@ -28,7 +29,7 @@ def formula_spec(fit: Any) -> Any:
             "contrast takes a pandas DataFrame in long form or a fitted statsmodels formula "
             f"model, not {type(fit).__name__}. For a model, pass the result of .fit()."
         )
-    spec = getattr(data, "model_spec", None) or getattr(data, "design_info", None)
+    spec = getattr(data, "model_spec", None)
     if spec is None or getattr(data, "frame", None) is None or fit.model.exog is None:
         raise BayesNullError(
             "This fit has no formula and data from which to find its factors. Fit it with "
@@ -72,12 +73,9 @@ def design_rows(spec: Any, frame: pd.DataFrame) -> pd.DataFrame:
                 return pd.DataFrame(
                     spec.get_model_matrix(frame, na_action="raise", output="pandas")
                 )
-            from patsy import build_design_matrices
-
-            rows: pd.DataFrame = build_design_matrices(
-                [spec], frame, NA_action="raise", return_type="dataframe"
-            )[0]
-            return rows
+            return build_design_matrices([spec], frame, NA_action="raise", return_type="dataframe")[
+                0
+            ]
     except Exception as error:  # The formula may call any function, which may raise anything.
         raise BayesNullError(
             f"The formula cannot be applied to the cells of the design: {error}\n"
