@@ -145,7 +145,10 @@ def awareness(
         notes=join_notes(effects.notes, np.where(np.isnan(effects.se), "", reasons.ravel())),
         details=effects.details | {"maximum": maxima.ravel()},
     )
-    return attach_to_design(effects, priors, likelihood, against, threshold, robustness, suffix)
+    table = attach_to_design(effects, priors, likelihood, against, threshold, robustness, suffix)
+    # A group without a maximum would show the prior U[nan, nan].
+    table[f"prior{suffix}"] = table[f"prior{suffix}"].where(table[f"log_bf10{suffix}"].notna())
+    return table
 
 
 def awareness_measures(

@@ -76,7 +76,7 @@ def refuse_failures(effects: Effects, grouped: bool) -> Effects:
     """Refuse a test without a result. Under `by=`, one group's failure stays a note."""
     failed = np.isnan(effects.per_row("se"))
     if failed.all() if grouped else failed.any():
-        at, where = failed.argmax(), " in any group" if grouped else ""
+        at, where = int(failed.argmax()), " in any group" if grouped else ""
         note = np.broadcast_to(np.asarray(effects.notes, dtype=object), len(effects))[at]
         raise BayesNullError(f"{effects.term[at]!r} cannot be estimated{where}: {note}.")
     return effects
