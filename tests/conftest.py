@@ -10,10 +10,7 @@ plt.switch_backend("agg")
 
 @pytest.fixture(params=["patsy", "formulaic"])
 def engine(request, monkeypatch):
-    if hasattr(statsmodels.formula, "options"):
-        monkeypatch.setattr(statsmodels.formula.options, "formula_engine", request.param)
-    elif request.param == "formulaic":
-        pytest.skip("this statsmodels has only patsy")
+    monkeypatch.setattr(statsmodels.formula.options, "formula_engine", request.param)
     return request.param
 
 

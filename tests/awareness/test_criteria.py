@@ -206,3 +206,9 @@ def test_untidy_data(trials, same_when_untidy):
 def test_bad_input(trials, arguments, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.awareness(trials.assign(code=trials["right"] + 1, wrong=~trials["right"]), **arguments)
+
+
+def test_a_group_without_a_maximum_shows_no_prior(trials):
+    data = pd.concat([trials.assign(arm="a"), trials.assign(arm="b", right=~trials["right"])])
+    table = bn.awareness(data, **SCORED, by="arm")
+    assert table["prior"].notna().tolist() == [False, True, True, True] + [False] * 4

@@ -72,7 +72,7 @@ class _Reciprocal(Prior):
         return -np.log(u)
 
     @staticmethod
-    def bulk() -> tuple[Floats, Floats]:
+    def bulk() -> tuple[Values, Values]:
         return 0.0, np.inf
 
 
@@ -136,7 +136,7 @@ def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floa
     return _blurred(prediction, group.estimate - control, group.se)
 
 
-def _multiplied(group: Mean, factor: Form, base: float) -> Floats:
+def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
     """Give the log density of the estimate, when its mean is `base` times a positive factor."""
     means = factor.times(np.maximum(abs(base), 1e-100 * group.se))
     return _blurred(means, np.copysign(1, base) * group.estimate, group.se)
