@@ -5,12 +5,13 @@ import bayesnull.awareness  # noqa: F401
 from bayesnull.accessor import BayesNullAccessor
 from bayesnull.errors import BayesNullError, BayesNullWarning
 lazy import bayesnull.heuristics as heuristics
-lazy from bayesnull.adapters import log_odds_ratio, register_adapter, tidy
+lazy from bayesnull.adapters import log_odds_ratio, register_adapter
 lazy from bayesnull.api.attach import attach
 lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_binomial
 lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.raw_data import contrast, ttest
 lazy from bayesnull.api.shapes import shape_check
+lazy from bayesnull.api.tidy import tidy
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
 lazy from bayesnull.designs.weights import Pairwise, Trend, Versus
 lazy from bayesnull.gallistel.additivity import additivity

@@ -52,7 +52,7 @@ class BayesNullAccessor(_Accessor):
     plot_theories = _Method("gallistel.theories:plot_theories")
     sequential = _Method("planning.monitoring:sequential")
     shape_check = _Method("api.shapes:shape_check")
-    tidy = _Method("adapters:tidy")
+    tidy = _Method("api.tidy:tidy")
     ttest = _Method("api.raw_data:ttest")
 
 

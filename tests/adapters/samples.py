@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import bayesnull as bn
+
 
 def simulate(n=120):
     rng = np.random.default_rng(7)
@@ -30,6 +32,7 @@ def simulate(n=120):
 
 
 DATA = simulate()
+PRIOR = bn.Normal(0, 1)
 
 
 def r_table(name):
@@ -55,10 +58,6 @@ def column(table, name):
     return table[spellings[name]]
 
 
-def with_results(effects):
-    """Add columns as `attach` does, with a corrected SE that must never be read back."""
-    table = effects.table
-    lacking = {
-        name: getattr(effects, name) for name in ("estimate", "se", "df") if name not in table
-    }
-    return table.assign(**lacking, se_corrected=2 * effects.se, prior="H(0, 1)", bf10=1.0)
+def t_read(source):
+    """Give the t that a standardized prior is tested with."""
+    return bn.bayes_factor(source, prior=bn.JZS()).to_frame()["t"].tolist()

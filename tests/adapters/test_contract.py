@@ -20,8 +20,7 @@ from statsmodels.stats.multicomp import pairwise_tukeyhsd
 from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
 import bayesnull as bn
-from adapters.samples import DATA, column, p_values, python_table, r_table, with_results
-from bayesnull.adapters import read_effects
+from adapters.samples import DATA, PRIOR, column, p_values, python_table, r_table
 from bayesnull.effects import COLUMNS
 
 X, Y, Y2 = DATA["x"], DATA["y"], DATA["y2"]
@@ -179,24 +178,23 @@ def test_contract(case):
     is_frame = isinstance(source, pd.DataFrame)
     before = source.copy() if is_frame else None
 
-    table, effects = bn.tidy(source), read_effects(source)
+    table, result = bn.tidy(source), bn.attach(source, PRIOR, robustness=False)
 
     assert tuple(table.columns[:6]) == COLUMNS
     assert (table.dtypes.iloc[1:6] == np.float64).all()
     assert table["term"].notna().all()
     assert_allclose(p_values(table), np.ravel(p), rtol=1e-7)
-    assert len(effects.term) == len(effects.table) == len(table)
+    assert len(result) == len(table)
     pd.testing.assert_frame_equal(bn.tidy(table), table)
     if is_frame:
         pd.testing.assert_frame_equal(source, before)
-        pd.testing.assert_frame_equal(effects.table[source.columns], pd.DataFrame(before))
+        pd.testing.assert_frame_equal(result[source.columns], pd.DataFrame(before))
 
-    result = with_results(effects)
     as_csv = pd.read_csv(io.StringIO(result.to_csv()))
     for copy in (result, as_csv, pd.read_parquet(io.BytesIO(result.to_parquet()))):
-        again = read_effects(copy)
+        again = bn.tidy(copy)
         for name in ("estimate", "se", "df", "null"):
-            assert_allclose(getattr(again, name), table[name], rtol=1e-12)
+            assert_allclose(again[name], table[name], rtol=1e-12)
 
 
 def test_reading_a_frame_loads_no_heavy_library():

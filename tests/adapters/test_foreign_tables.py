@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import bayesnull as bn
-from adapters.samples import p_values, r_table, with_results
-from bayesnull.adapters import read_effects
+from adapters.samples import PRIOR, p_values, r_table
 
 INF = np.inf
 
@@ -53,9 +52,9 @@ def read(text, **options):
     ],
 )
 def test_headings(text, df):
-    effects = read_effects(read(text))
+    effects = bn.tidy(read(text))
     assert effects.term.tolist() == ["dose"]
-    for found in (effects, read_effects(with_results(effects))):
+    for found in (effects, bn.tidy(bn.attach(read(text), PRIOR))):
         assert_allclose([found.estimate, found.se, found.df], [[1.2], [0.5], [df]])
 
 

@@ -6,27 +6,28 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import bayesnull as bn
-from adapters.samples import with_results
+from adapters.samples import PRIOR, t_read
 from bayesnull._util.terms import is_intercept
-from bayesnull.adapters import read_effects
-from bayesnull.effects import effects_table
 
 FRAME = pd.DataFrame({"estimate": [1.5, -2.5], "se": [0.5, 2.0]}, index=["p", "q"])
+OURS = pd.DataFrame(
+    {"term": ["a - b"], "estimate": 1.0, "se": 2.0, "df": 3.0, "null": 0.5, "n_eff": 4.0}
+)
 
 
 def test_a_plain_frame_is_neither_copied_nor_renamed():
-    effects = read_effects(FRAME)
-    assert effects.table is FRAME
-    assert effects.term is FRAME.index
-    assert np.shares_memory(effects.estimate, FRAME["estimate"].to_numpy())
-    assert effects.df.tolist() == [np.inf, np.inf]
-    assert effects.t is None
+    result = bn.attach(FRAME, PRIOR)
+    pd.testing.assert_frame_equal(result[FRAME.columns], FRAME)
+    assert np.shares_memory(result["estimate"].to_numpy(), FRAME["estimate"].to_numpy())
+    assert bn.tidy(FRAME)["term"].tolist() == ["p", "q"]
+    assert result["df"].tolist() == [np.inf, np.inf]
+    assert "t" not in bn.bayes_factor(FRAME, prior=PRIOR).to_frame()
 
 
 @pytest.mark.parametrize("dtype", ["Float64", "float32", "double[pyarrow]", object, "string"])
 def test_any_dtype_and_empty_rows(dtype):
     frame = FRAME.assign(t=[3, -1.25], df=9).reindex(["p", "blank", "q"]).astype(dtype)
-    assert_array_equal(read_effects(frame).se, [0.5, np.nan, 2])
+    assert_array_equal(bn.tidy(frame).se, [0.5, np.nan, 2])
 
 
 @pytest.mark.parametrize("frame", [FRAME.head(0), FRAME.assign(t=1, p=1).head(0), pd.DataFrame()])
@@ -51,12 +52,12 @@ def test_t_replaces_the_se():
 
 
 def test_a_given_null_is_kept_for_reading_back():
-    assert read_effects(with_results(read_effects(FRAME, null=1))).null.tolist() == [1, 1]
+    assert bn.tidy(bn.attach(FRAME, PRIOR, null=1)).null.tolist() == [1, 1]
     assert "null" not in FRAME
 
 
 def test_exact_names_win_and_others_are_ambiguous():
-    assert read_effects(FRAME.assign(SE=9, coef=9, Estimate=9)).se.tolist() == [0.5, 2]
+    assert bn.tidy(FRAME.assign(SE=9, coef=9, Estimate=9)).se.tolist() == [0.5, 2]
     frame = pd.DataFrame({"coef": [1], "SE": [2], "Std. Error": [3]})
     with pytest.raises(bn.BayesNullError, match=r"'SE', 'Std\. Error'\. Choose one with se="):
         bn.tidy(frame)
@@ -64,17 +65,48 @@ def test_exact_names_win_and_others_are_ambiguous():
 
 
 def test_an_effects_table_reads_back_as_it_is():
-    table = effects_table(["a - b"], 1, 2, 3, 0.5, 4, site=["x"], n=[4], r=[0.2], F=[9], note=[""])
+    table = OURS.assign(site="x", n=4, r=0.2, F=9, note="")
     pd.testing.assert_frame_equal(bn.tidy(table), table)
+    pd.testing.assert_frame_equal(bn.tidy(table.iloc[0]), table)
+
+
+@pytest.mark.parametrize("key", ["t", "p", "F", "SE", "contrast", "note", "scale"])
+@pytest.mark.parametrize("labels", [["x", "y"], [7, 8]])
+def test_the_keys_of_an_effects_table_are_only_labels(key, labels):
+    table = pd.concat([OURS, OURS], ignore_index=True)
+    expected = bn.attach(table, PRIOR)["bf10"]
+    table.insert(0, key, labels)
+    pd.testing.assert_frame_equal(bn.tidy(table), table)
+    result = bn.attach(table, PRIOR)
+    assert_array_equal(result["bf10"], expected)
+    assert_array_equal(bn.attach(result, PRIOR, suffix="_2")["bf10_2"], expected)
+
+
+@pytest.mark.parametrize(("lacking", "given"), [("df", {}), ("null", {"null": 1}), ("n_eff", {})])
+def test_a_note_of_the_user_never_passes_for_ours(lacking, given):
+    table = OURS.drop(columns=lacking).assign(note="ask Sam")
+    result = bn.attach(table, PRIOR, **given)
+    assert result["note"].tolist() == ["ask Sam"]
+    for source in (table, table.iloc[0], result):
+        assert "note" not in bn.tidy(source)
+
+
+@pytest.mark.parametrize("in_our_order", [False, True])
+def test_a_result_that_rests_on_t_opens_though_it_has_all_our_columns(in_our_order):
+    frame = pd.DataFrame({"term": ["a"], "t": 2.0, "df": 19, "null": 0, "n_eff": 20})
+    result = bn.attach(frame, bn.JZS())
+    if in_our_order:
+        result = result[[*OURS.columns, *result.columns.drop(OURS.columns)]]
+    assert t_read(result) == [2]
 
 
 def test_t_alone_serves_only_standardized_priors():
     frame = pd.DataFrame({"t": [0.0, 2.0], "df": 19, "n_eff": 20})
-    for source in (frame, with_results(read_effects(frame, needs_units=False))):
-        assert read_effects(source, needs_units=False).t.tolist() == [0, 2]
+    for source in (frame, bn.attach(frame, bn.JZS())):
+        assert t_read(source) == [0, 2]
         with pytest.raises(bn.BayesNullError, match="estimate="):
-            read_effects(source)
-    assert read_effects(frame.assign(B=[0, 3]), needs_units=False).t.tolist() == [0, 2]
+            bn.tidy(source)
+    assert t_read(frame.assign(B=[0, 3])) == [0, 2]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +163,7 @@ class TestRegistration:
         with pytest.raises(bn.BayesNullError, match="register_adapter"):
             bn.tidy(base())
         bn.register_adapter("somelib.Fit", lambda fit: pd.DataFrame({"B": [1], "SE": [fit.error]}))
-        assert read_effects(base()).table.iloc[0, 1:4].tolist() == [1, 2, np.inf]
+        assert bn.tidy(base()).iloc[0, 1:4].tolist() == [1, 2, np.inf]
         with pytest.raises(bn.BayesNullError, match="positive"):
             bn.tidy(type("Child", (base,), {"error": -1})())
 

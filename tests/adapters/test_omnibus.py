@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
 import bayesnull as bn
-from adapters.samples import DATA, r_table, with_results
-from bayesnull.adapters import read_effects
+from adapters.samples import DATA, PRIOR, r_table
 
 MIXED = pg.read_dataset("mixed_anova")
 WITHIN = {"dv": "Scores", "within": "Time", "subject": "Subject"}
@@ -36,16 +35,17 @@ OTHERS = {
 @pytest.mark.parametrize("name", ONE_DF | OTHERS)
 def test_refusal_shows_the_contrast_call(name):
     with pytest.raises(bn.BayesNullError, match=r"bayesnull\.contrast\(.*estimate="):
-        read_effects((ONE_DF | OTHERS)[name](), needs_units=False)
+        bn.attach((ONE_DF | OTHERS)[name](), bn.JZS())
 
 
 @pytest.mark.parametrize("name", ONE_DF)
 def test_one_df_with_an_estimate_is_the_t_test(name):
-    effects = read_effects(ONE_DF[name](), estimate=FIT.params.iloc[1])
+    source, estimate = ONE_DF[name](), FIT.params.iloc[1]
+    effects = bn.tidy(source, estimate=estimate)
     tested = ~np.isnan(effects.se)
     assert_allclose(effects.se[tested], [FIT.bse.iloc[1]], rtol=1e-5)
     assert effects.df[tested].tolist() == [118]
-    again = read_effects(with_results(effects))
+    again = bn.tidy(bn.attach(source, PRIOR, estimate=estimate))
     assert_array_equal([again.se, again.df], [effects.se, effects.df])
 
 

@@ -7,8 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayesnull as bn
-from adapters.samples import DATA, column, t_values, with_results
-from bayesnull.adapters import read_effects
+from adapters.samples import DATA, PRIOR, column, t_read, t_values
 
 X, Y = DATA["y"][:30], DATA["y2"][:30]
 MIXED = pg.read_dataset("mixed_anova")
@@ -37,8 +36,8 @@ class TestTTest:
 
     def test_small_units_still_serve_standardized_priors(self):
         table = pd.concat([pg.ttest(X / 100, Y / 100), pg.ttest(X, Y)])
-        for source in (table, with_results(read_effects(table, needs_units=False))):
-            effects = read_effects(source, needs_units=False)
+        for source in (table, bn.attach(table, bn.JZS())):
+            effects = bn.bayes_factor(source, prior=bn.JZS()).to_frame()
             assert np.isnan(effects.se).tolist() == [True, False]
             assert_allclose(effects.t, table["T"])
             assert effects.n_eff.tolist() == [15, 15]
@@ -87,7 +86,11 @@ class TestTTest:
     )
     def test_design_is_told_from_the_effect_size(self, y, options, n_eff, alternative):
         table = pg.ttest(X, y, alternative=alternative, **options)
-        assert_allclose(read_effects(table, needs_units=False).n_eff, n_eff)
+        if np.isnan(n_eff):
+            with pytest.raises(bn.BayesNullError, match="needs n_eff"):
+                bn.attach(table, bn.JZS())
+        else:
+            assert_allclose(bn.bayes_factor(table, prior=bn.JZS()).to_frame()["n_eff"], n_eff)
 
 
 class TestPairwise:
@@ -111,7 +114,7 @@ class TestPairwise:
         table = pg.pairwise_tests(MIXED, **DESIGN)
         with pytest.raises(bn.BayesNullError, match="return_desc=True"):
             bn.tidy(table)
-        assert_allclose(read_effects(table, needs_units=False).t, table["T"])
+        assert_allclose(t_read(table), table["T"])
         assert_allclose(t_values(bn.tidy(table, estimate=[-1, -2, -3])), table["T"])
 
     def test_means_of_other_subjects_are_refused(self):
@@ -158,10 +161,10 @@ class TestRegression:
 class TestCorrelation:
     def test_scale_is_named_on_a_copy(self):
         table = pg.corr(X, Y)
-        effects = read_effects(table)
-        assert effects.table["scale"].tolist() == ["Fisher z"]
+        effects = bn.attach(table, PRIOR)
+        assert effects["scale"].tolist() == ["Fisher z"]
         assert "scale" not in table
-        assert effects.estimate[0] == pytest.approx(np.arctanh(X.corr(Y)))
+        assert effects["estimate"].iloc[0] == pytest.approx(np.arctanh(X.corr(Y)))
 
     def test_outliers_do_not_count(self):
         table = pg.corr(DATA["x"], DATA["time"], method="skipped")

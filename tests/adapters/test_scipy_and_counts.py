@@ -51,6 +51,20 @@ def test_pearsonr_gives_up_its_n(alternative):
     assert table["scale"][0] == "Fisher z"
 
 
+def test_pearsonr_takes_no_estimate_on_another_scale():
+    result = stats.pearsonr(X, Y)
+    with pytest.raises(bn.BayesNullError, match="Fisher's z"):
+        bn.tidy(result, estimate=result.statistic)
+    assert bn.tidy(result, df=118).loc[0, ["df", "scale"]].tolist() == [118, "Fisher z"]
+
+
+def test_an_override_replaces_an_impossible_value():
+    result = stats.linregress([1, 2, 3, 4], [2, 4, 6, 8])
+    with pytest.raises(bn.BayesNullError, match="se must be positive"):
+        bn.tidy(result)
+    assert bn.tidy(result, se=0.5, df=2).loc[0, ["estimate", "se"]].tolist() == [2, 0.5]
+
+
 def test_a_flat_line_does_not_fix_its_df():
     result = stats.linregress([1, 2, 3, 4], [1, 2, 2, 1])
     with pytest.raises(bn.BayesNullError, match="df="):

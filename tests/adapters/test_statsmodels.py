@@ -12,8 +12,6 @@ from statsmodels.stats.weightstats import ttest_ind
 
 import bayesnull as bn
 from adapters.samples import DATA
-from bayesnull._util.terms import is_intercept
-from bayesnull.adapters import read_effects
 
 FIT = smf.ols("y ~ x + w", DATA).fit()
 BINOMIAL = sm.families.Binomial()
@@ -47,9 +45,9 @@ def test_differences_are_named_in_their_true_order():
 def test_multinomial_rows_name_their_outcome():
     outcome = DATA["group"].astype(pd.CategoricalDtype(["c", "a", "b"]))
     fit = sm.MNLogit(outcome, sm.add_constant(DATA["x"])).fit(disp=0)
-    effects = read_effects(fit)
+    effects = bn.tidy(fit)
     assert effects.term.tolist() == ["a vs c: const", "a vs c: x", "b vs c: const", "b vs c: x"]
-    assert is_intercept(effects.term).tolist() == [True, False, True, False]
+    assert bn.attach(fit, bn.Normal(0, 1))["bf10"].isna().tolist() == [True, False, True, False]
     odds = np.log(fit.predict([[1, 0]])[0])
     assert effects.estimate[2] == pytest.approx(odds[2] - odds[0])
 
@@ -184,10 +182,17 @@ def test_unusable_objects_are_refused(source, message):
 
 
 def test_overrides_apply_to_models():
-    effects = read_effects(FIT, se=FIT.HC3_se[::-1], df=30, null=[0, 1, 0])
-    assert_allclose(effects.table["se"], FIT.HC3_se)
-    assert effects.table["df"].tolist() == [30, 30, 30]
-    assert effects.table["null"].tolist() == [0, 1, 0]
+    effects = bn.tidy(FIT, se=FIT.HC3_se[::-1], df=30, null=[0, 1, 0])
+    assert_allclose(effects["se"], FIT.HC3_se)
+    assert effects["df"].tolist() == [30, 30, 30]
+    assert effects["null"].tolist() == [0, 1, 0]
+
+
+def test_a_given_t_replaces_the_se_of_a_model_or_must_agree_with_it():
+    assert_allclose(bn.tidy(FIT, t=2 * FIT.tvalues)["se"], FIT.bse / 2)
+    assert_allclose(bn.tidy(FIT, t=FIT.tvalues, se=FIT.bse)["se"], FIT.bse)
+    with pytest.raises(bn.BayesNullError, match="must equal"):
+        bn.tidy(FIT, t=2 * FIT.tvalues, se=FIT.bse)
 
 
 def test_a_fit_without_its_data_is_read():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.checks import as_number, as_numbers
-from bayesnull.effects import effects_table
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 
@@ -37,15 +37,20 @@ def log_odds_ratio(counts: Any, *, correction: float = 0.0) -> pd.DataFrame:
                                  term  estimate        se
     0  better vs same: drug - placebo  1.098612  0.483046
     """
-    cells = _checked_cells(counts, as_number(correction, "correction"))
+    return read_counts(counts, as_number(correction, "correction")).to_frame()
+
+
+def read_counts(counts: Any, correction: float = 0.0) -> Effects:
+    """Give the effect that `log_odds_ratio` tabulates."""
+    cells = _checked_cells(counts, correction)
     labelled = isinstance(counts, pd.DataFrame)
     rows = counts.index if labelled else ("row 1", "row 2")
     columns = counts.columns if labelled else ("column 1", "column 2")
     log_odds = np.log(cells[:, 0] / cells[:, 1])
-    return effects_table(
-        [f"{columns[0]} vs {columns[1]}: {rows[0]} - {rows[1]}"],
-        log_odds[0] - log_odds[1],
-        np.sqrt(np.sum(1 / cells)),
+    return Effects(
+        term=pd.Index([f"{columns[0]} vs {columns[1]}: {rows[0]} - {rows[1]}"]),
+        estimate=log_odds[0] - log_odds[1],
+        se=np.sqrt(np.sum(1 / cells)),
         scale="log odds ratio",
     )
 

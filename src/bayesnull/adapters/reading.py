@@ -3,116 +3,95 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from bayesnull._util.checks import check_quantity
 from bayesnull._util.terms import flat_terms
 from bayesnull.adapters.layouts import fill_draft
+from bayesnull.adapters.pingouin.associations import FISHER_Z, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
-from bayesnull.adapters.tables.completion import complete
-from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.agreement import Statistic, check_statistic
+from bayesnull.adapters.tables.draft import Draft, complete
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.effects import COLUMNS, Effects, effects_table
-
-_ANNOTATIONS = ("scale", "note")
+from bayesnull.effects import COLUMNS, NUMBERS, Effects
 
 
-def read_effects(
-    source: Any,
-    *,
-    needs_units: bool = True,
-    estimate: Any = None,
-    se: Any = None,
-    t: Any = None,
-    df: Any = None,
-    null: Any = None,
-    n_eff: Any = None,
-    term: Any = None,
-) -> Effects:
-    """Reduce a source to checked arrays, with the table that results are attached to.
+def read_effects(source: Any, *, needs_units: bool = True, **overrides: Any) -> Effects:
+    """Reduce a source to checked effects. `overrides` are those of `tidy`; None is no override.
 
-    Parameters
-    ----------
-    source, estimate, se, t, df, null, n_eff, term
-        As in `tidy`.
-    needs_units : bool
-        False for standardized priors, which need only t, df and n_eff. Rows that lack an
-        estimate or SE are then served through `Effects.t` instead of being refused.
-
-    Examples
-    --------
-    >>> read_effects(pd.DataFrame({"t": [2.5], "df": [19]}), needs_units=False).t
-    array([2.5])
+    `needs_units` is False for standardized priors, which need only t, df and n_eff. Rows that
+    lack an estimate or SE are then served through `Effects.t` instead of being refused.
     """
-    named = dict(term=term, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff)  # noqa: C408
-    overrides = {role: value for role, value in named.items() if value is not None}
+    given = {role: value for role, value in overrides.items() if value is not None}
     adapted = adapt(source)
-    if isinstance(adapted, Effects) and not overrides:
+    if isinstance(adapted, Effects):
+        if given:
+            return _overridden(adapted, given, needs_units)
+        for role in NUMBERS:
+            check_quantity(role, getattr(adapted, role), adapted.term)
         return adapted
-    frame = adapted.table if isinstance(adapted, Effects) else adapted
-    draft = Draft.start(Sheet(frame), overrides, needs_units)
-    fill_draft(draft)
-    effects = complete(draft)
-    if frame is source:
+    is_own = is_effects_table(adapted)
+    effects = (_read_own if is_own else _read_foreign)(adapted, given, needs_units)
+    if adapted is source:
         return effects
-    table = _standard_table(effects).reset_index(drop=True)
-    return replace(effects, source=table, term=pd.Index(table["term"]))
+    details = _details(adapted) if is_own else effects.details
+    return replace(effects, source=None, term=flat_terms(effects.term), details=details)
 
 
-def tidy(
-    source: Any,
-    *,
-    estimate: Any = None,
-    se: Any = None,
-    t: Any = None,
-    df: Any = None,
-    null: Any = None,
-    n_eff: Any = None,
-    term: Any = None,
-) -> pd.DataFrame:
-    """Read a fitted model, test result or table as an effects table.
+def is_effects_table(frame: pd.DataFrame) -> bool:
+    """Tell a table of ours, which has all of `COLUMNS`, from a foreign one."""
+    labels = frame.columns.tolist()
+    if not all(name in labels for name in COLUMNS):
+        return False
+    # `attach` puts what a foreign table lacked just before its results, which may complete the set.
+    first = next((at for at, name in enumerate(labels) if str(name).startswith("se_corrected")), 0)
+    return first == 0 or labels[first - 1] not in ("estimate", "se", "df", "null")
 
-    Parameters
-    ----------
-    source : fitted model, test result or DataFrame
-        Output of statsmodels, pingouin or scipy, a table from R, SPSS, JASP or jamovi, or any
-        frame of estimates with their standard errors or t values.
-    estimate, se, t, df, null, n_eff, term : column name or values, optional
-        Override what was recognised. A Series is aligned on the index, or on a model's terms.
 
-    Returns
-    -------
-    DataFrame
-        One row per effect, with `term`, `estimate`, `se`, `df` (inf for a z test), `null` and
-        `n_eff` (NaN unless the design fixes it).
+def _read_foreign(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> Effects:
+    draft = Draft.start(Sheet(frame), given, needs_units)
+    fill_draft(draft)
+    return complete(draft)
 
-    Raises
-    ------
-    BayesNullError
-        If the source does not fix these numbers. The message says what to pass.
 
-    Examples
-    --------
-    >>> import bayesnull as bn
-    >>> paper = pd.DataFrame({"Predictor": ["dose"], "B": [3.0], "t": [1.5], "df": [28]})
-    >>> bn.tidy(paper)
-       term  estimate   se    df  null  n_eff
-    0  dose       3.0  2.0  28.0   0.0    NaN
-    """
-    return _standard_table(
-        read_effects(
-            source, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff, term=term
-        )
+def _read_own(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> Effects:
+    """Read an effects table by its exact names, so that no other heading means anything."""
+    labels = frame.columns.tolist()
+    first = labels.index("term")
+    rest, sheet = labels[first:], Sheet(frame, only=COLUMNS)
+    # The results of a standardized prior may rest on t alone, in rows that have no units.
+    if sheet.is_result and "t" in rest and np.isnan(sheet.clues("se")).any():
+        sheet = Sheet(frame, only=(*COLUMNS, "t"))
+    draft = Draft.start(sheet, given, needs_units)
+    draft.take("t")
+    effects = _finished(draft)
+    return replace(
+        effects,
+        keys=frame.iloc[:, :first] if first else None,
+        scale=effects.scale if "scale" in rest else None,
+        notes=sheet.texts("note") if "note" in rest else None,
     )
 
 
-def _standard_table(effects: Effects) -> pd.DataFrame:
-    source = effects.table
-    term = flat_terms(effects.term)
-    table = effects_table(
-        term.array, effects.estimate, effects.se, effects.df, effects.null, effects.n_eff
-    )
-    if set(COLUMNS).issubset(source.columns):
-        return source.assign(**{name: table[name].array for name in COLUMNS})
-    table = table.assign(**{name: source[name].array for name in _ANNOTATIONS if name in source})
-    # Row numbers are kept, so that the result lines up with a filtered source.
-    return table.set_axis(source.index.copy()) if source.index.dtype.kind in "iu" else table
+def _details(frame: pd.DataFrame) -> frozendict[str, Any]:
+    """Keep the further columns of an effects table that an adapter wrote."""
+    rest = frame.columns[frame.columns.tolist().index("term") :]
+    return frozendict({name: frame[name].array for name in rest if name not in COLUMNS})
+
+
+def _overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Effects:
+    """Replace fields. The table only lets an override name a column or be aligned on the terms."""
+    draft = Draft.start(Sheet(effects.table, only=["term"]), given, needs_units)
+    if np.all(effects.scale == FISHER_Z) and draft.given.isdisjoint({"se", "t"}):
+        check_is_fisher_z(draft, np.tanh(effects.estimate))
+    draft.offer(**{role: getattr(effects, role) for role in NUMBERS})
+    new = _finished(draft)
+    numbers = {role: getattr(new, role) for role in NUMBERS}
+    return replace(effects, term=flat_terms(new.term), t=new.t, **numbers)
+
+
+def _finished(draft: Draft) -> Effects:
+    if draft.given >= {"t", "se"}:
+        check_statistic(draft, Statistic("t", draft.rows(draft.t)))
+    return complete(draft)

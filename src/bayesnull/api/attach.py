@@ -20,7 +20,7 @@ from bayesnull.api.table_priors import (
     group_columns,
     needs_units,
 )
-from bayesnull.effects import Effects
+from bayesnull.effects import NUMBERS, Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import SCALES
 from bayesnull.priors import Prior
@@ -116,7 +116,7 @@ def _with_results(
             f"The table already has {listing(taken)}, and nothing is overwritten. "
             "Pass suffix=, such as suffix='_2', to add a second set of results."
         )
-    read = {"estimate": effects.estimate, "se": effects.se, "df": effects.df}
+    read = {role: effects.per_row(role) for role in ("estimate", "se", "df")}
     columns = {name: values for name, values in read.items() if name not in table.columns}
     results = result_columns(analysis, slice(None), robustness)
     # pandas copies an array that it is given, but not a Series.
@@ -178,7 +178,7 @@ class _Test:
         if self.against is not None:
             check_prior(self.against, "against")
             against = bind_to_table(self.against, effects)
-        numbers = effects.estimate, effects.se, effects.df, effects.null, effects.n_eff, effects.t
+        numbers = *map(effects.per_row, NUMBERS), effects.t
         observed = Observed(self.likelihood, *(_compact(values, keep) for values in numbers))
         layout = Layout((len(effects.table),), effects.table.index)
         assignments = assign(self.prior, effects, whole)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bayesnull.adapters import tidy
+from bayesnull.api.tidy import tidy
 from bayesnull.result.layout import lay_out
 
 # By exact type, since scipy's test results are tuples too.

@@ -208,8 +208,9 @@ def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
 def _check_sample_size(effects: Effects, rows: Any) -> None:
     """Refuse a standardized prior where the design does not fix n_eff."""
     at = slice(None) if rows is None else rows
-    t = effects.estimate / effects.se if effects.t is None else effects.t
-    tested, unknown = ~np.isnan(t[at] + 0 * np.sign(effects.df[at])), np.isnan(effects.n_eff[at])
+    estimate, se, df, n_eff = map(effects.per_row, ("estimate", "se", "df", "n_eff"))
+    t = estimate / se if effects.t is None else effects.t
+    tested, unknown = ~np.isnan(t[at] + 0 * np.sign(df[at])), np.isnan(n_eff[at])
     if (unknown | ~tested).all():
         refuse(
             tested,

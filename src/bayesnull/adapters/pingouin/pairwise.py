@@ -1,20 +1,31 @@
-"""`pg.pairwise_tests`: one t-test of A − B per row."""
+"""`pg.pairwise_tests`, `pairwise_tukey` and `pairwise_gameshowell`: a test of A − B per row."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import refuse
-from bayesnull.adapters.pingouin.sizes import two_group_n
-from bayesnull.adapters.pingouin.ttest import SE_TOLERANCE
-from bayesnull.adapters.tables.completion import derive_units
-from bayesnull.adapters.tables.draft import Draft
-from bayesnull.adapters.tables.rounding import Marks, Span, around, printed, rounding_error
-from bayesnull.adapters.tables.sheet import Sheet, as_text
-from bayesnull.adapters.tables.terms import differences, prefixed
+from bayesnull.adapters.pingouin.ttest import SE_TOLERANCE, two_group_n
+from bayesnull.adapters.tables.draft import Draft, derive_units
+from bayesnull.adapters.tables.rounding import (
+    Span,
+    around,
+    exactly,
+    is_unrounded,
+    printed,
+    rounding_error,
+)
+from bayesnull.adapters.tables.sheet import Sheet, as_text, differences, prefixed
 from bayesnull.errors import BayesNullError
 
 _OWN_DATA = "pass the mean differences as estimate=, or use frame.bayesnull.ttest(...)."
+# scipy switches to the normal limit from here on.
+_MOST_DF = 99_999
+_PRECISION = 1e-9
+# Each p-value is a double integral.
+_MOST_CHECKED = 100
 
 
 def is_pairwise(sheet: Sheet) -> bool:
@@ -55,7 +66,7 @@ def _terms(sheet: Sheet) -> pd.Index:
     return prefixed(level, differences(sheet))
 
 
-def _is_paired(sheet: Sheet) -> Marks:
+def _is_paired(sheet: Sheet) -> Mask:
     return sheet.text("Paired").str.casefold().isin(["true", "1", "1.0"]).to_numpy()
 
 
@@ -66,10 +77,10 @@ def _cohens_d(sheet: Sheet, total: Floats) -> Span | None:
     if not sheet.has("hedges"):
         return None
     correction = 1 - 3 / (4 * total - 9)
-    return printed(sheet.clues("hedges"), 0.1).over(Span(correction, correction))
+    return printed(sheet.clues("hedges"), 0.1).over(exactly(correction))
 
 
-def _effective_n(sheet: Sheet) -> Floats:
+def _effective_n(sheet: Sheet) -> Floats | None:
     if not sheet.has("Paired", "T", "dof"):
         return None
     df = sheet.numbers("dof")
@@ -83,7 +94,9 @@ def _mean_difference(draft: Draft) -> Floats:
     first, second = sheet.numbers("mean_A"), sheet.numbers("mean_B")
     difference = first - second
     # Means of whole scores are short decimals too, so only a short T shows rounding.
-    error = 2 * np.min([rounding_error(column) for column in (first, second, draft.t)], axis=0)
+    error = 2 * np.min(
+        [rounding_error(column) for column in (first, second, draft.rows(draft.t))], axis=0
+    )
     problems = {
         "mean_A − mean_B must be large enough for its rounding to fix the SE within 2%": (
             (error > SE_TOLERANCE * np.abs(difference)) & (draft.t != 0),
@@ -101,11 +114,61 @@ def _mean_difference(draft: Draft) -> Floats:
     return difference
 
 
-def _uses_other_subjects(sheet: Sheet, difference: Span) -> Marks:
+def _uses_other_subjects(sheet: Sheet, difference: Span) -> Mask:
     """Detect nan_policy='pairwise': the effect size uses complete pairs, and the means do not."""
     d = _cohens_d(sheet, 2 * (sheet.numbers("dof") + 1)) if sheet.has("dof") else None
     if d is None or not sheet.has("std_A", "std_B"):
         return np.zeros(len(sheet.frame), dtype=bool)
     spreads = printed(sheet.clues("std_A")), printed(sheet.clues("std_B"))
-    average = Span(*np.hypot(*spreads) / np.sqrt(2))
+    average = Span(*(np.hypot(*ends) / np.sqrt(2) for ends in zip(*spreads, strict=True)))
     return _is_paired(sheet) & ~difference.over(average).meets(d)
+
+
+def is_posthoc(sheet: Sheet) -> bool:
+    """Recognise either table."""
+    return sheet.has("A", "B", "diff", "se")
+
+
+def fill_posthoc(draft: Draft) -> None:
+    """Read A − B and its SE. Tukey's table omits the df, so solve its p-values for them."""
+    draft.take("estimate", "diff")
+    for role in ("se", "df"):
+        draft.take(role)
+    draft.offer(term=pd.Index(differences(draft.sheet)))
+    if draft.df is None and len(draft.index):
+        draft.df = _tukey_df(draft.sheet) if draft.sheet.has("T", "p_tukey") else None
+        if draft.df is None:
+            raise BayesNullError(
+                "This table has no df, and its p-values do not fix it. For pairwise_tukey, pass "
+                "df= the number of observations minus the number of groups."
+            )
+
+
+def _tukey_df(sheet: Sheet) -> float | None:
+    """Find the whole df that reproduces the p-values, which fails if groups were filtered out."""
+    from scipy.optimize import brentq
+    from scipy.stats import studentized_range
+
+    levels = pd.concat([sheet.text("A"), sheet.text("B")])
+    groups = levels[levels != ""].nunique()
+    q, p = np.sqrt(2) * np.abs(sheet.clues("T")), sheet.clues("p_tukey")
+    # Middling p-values say most about the df.
+    best = np.argmin(np.nan_to_num(np.abs(np.log(np.maximum(p, 1e-300) / 0.03)), nan=np.inf))
+    if not is_unrounded(q[best] / np.sqrt(2)) or not 1e-9 < p[best] < 1 - 1e-6:
+        return None
+
+    def excess(df: float, rows: Any = best) -> Any:
+        return studentized_range.sf(q[rows], groups, df) - p[rows]
+
+    if not excess(1) >= 0 >= excess(_MOST_DF):
+        return None
+    # The p-value is nearly linear in 1 / df, so this takes few of the slow integrals.
+    root = 1 / brentq(lambda inverse: excess(1 / inverse), 1 / _MOST_DF, 1, rtol=1e-7)
+    df = float(round(root))
+    # Stacked analyses repeat their pairs and may differ in df; one analysis has only one.
+    is_stacked = differences(sheet)[~np.isnan(q)].duplicated().any()
+    checked = np.flatnonzero(~np.isnan(q)) if is_stacked else best
+    is_whole = abs(root - df) < max(1e-3, 1e-5 * df)
+    if np.size(checked) > _MOST_CHECKED:
+        return None
+    return df if is_whole and np.all(np.abs(excess(df, checked)) < _PRECISION) else None

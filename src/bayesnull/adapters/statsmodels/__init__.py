@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from bayesnull.adapters.counts import read_counts
 from bayesnull.adapters.statsmodels import comparisons
 from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, null_space
 from bayesnull.adapters.statsmodels.models import read_fit, read_margins, refuse_unfitted
@@ -25,7 +26,8 @@ ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "statsmodels.TukeyHSDResults": comparisons.read_tukey,
     "statsmodels.CompareMeans": comparisons.read_two_means,
     "statsmodels.DescrStatsW": comparisons.read_mean,
-    "statsmodels.Table2x2": comparisons.read_counts,
+    # The counts as given, since Table2x2 shifts zeros silently.
+    "statsmodels.Table2x2": lambda table: read_counts(table.table_orig),
     "statsmodels.CombineResults": lambda result: result.summary_frame(),
     "statsmodels.WaldTestResults": lambda result: result.table,
     "statsmodels.AnovaResults": lambda result: result.anova_table,

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull.adapters.counts import log_odds_ratio
-from bayesnull.adapters.tables.nulls import hidden_null
-from bayesnull.effects import effects_table
+from bayesnull._util.arrays import Floats
+from bayesnull.adapters.tables.rounding import hidden_null
+from bayesnull.effects import Effects
 
 
-def read_contrast(result: Any) -> pd.DataFrame:
+def read_contrast(result: Any) -> Effects | pd.DataFrame:
     """Read `t_test`, whose right-hand side is not stored; `f_test` gives an omnibus table."""
     if result.distribution == "F":
         return _omnibus(result.fvalue, result.df_num, result.df_denom)
@@ -19,12 +19,12 @@ def read_contrast(result: Any) -> pd.DataFrame:
         # Here `df_denom` counts the constraints.
         return _omnibus(result.statistic / result.df_denom, result.df_denom, np.inf)
     estimate, se, t = map(np.ravel, (result.effect, result.sd, result.tvalue))
-    return effects_table(
-        [f"c{row}" for row in range(estimate.size)],
-        estimate,
-        se,
-        result.df_denom if result.distribution == "t" else np.inf,
-        hidden_null(estimate, se, t),
+    return Effects(
+        term=pd.Index([f"c{row}" for row in range(estimate.size)]),
+        estimate=estimate,
+        se=se,
+        df=float(result.df_denom) if result.distribution == "t" else np.inf,
+        null=hidden_null(estimate, se, t),
     )
 
 
@@ -35,42 +35,46 @@ def read_pairwise(result: Any) -> pd.DataFrame:
     return table.assign(term=labels)
 
 
-def read_tukey(result: Any) -> pd.DataFrame:
+def read_tukey(result: Any) -> Effects:
     """Read `pairwise_tukeyhsd`: second group − first, with `std_pairs` equal to SE / √2."""
     groups = pd.Index(result.groupsunique).astype(str)
     first, second = np.triu_indices(len(groups), 1)
-    return effects_table(
-        groups[second] + " - " + groups[first],
-        result.meandiffs,
-        np.sqrt(2) * result.std_pairs,
-        result.df_total,
+    return Effects(
+        term=groups[second] + " - " + groups[first],
+        estimate=_flat(result.meandiffs),
+        se=np.sqrt(2) * _flat(result.std_pairs),
+        df=np.asarray(result.df_total, dtype=float)[()],
     )
 
 
-def read_two_means(samples: Any) -> pd.DataFrame:
+def read_two_means(samples: Any) -> Effects:
     """Read `CompareMeans`, which has not chosen a test yet, as a pooled and a Welch row."""
     n1, n2 = samples.d1.nobs, samples.d2.nobs
     difference = samples.d1.mean - samples.d2.mean
-    tests = {
-        "pooled": (samples.std_meandiff_pooledvar, n1 + n2 - 2, 0.0, n1 * n2 / (n1 + n2)),
-        "Welch": (samples.std_meandiff_separatevar, samples.dof_satt()),
-    }
-    tables = [
-        effects_table(_per_column(f"d1 - d2 ({name})", difference), difference, *numbers)
-        for name, numbers in tests.items()
-    ]
-    return pd.concat(tables, ignore_index=True)
+
+    def stacked(pooled: Any, welch: Any) -> Floats:
+        return _flat([np.full(np.size(difference), _flat(each)) for each in (pooled, welch)])
+
+    pooled, welch = (_per_column(f"d1 - d2 ({test})", difference) for test in ("pooled", "Welch"))
+    return Effects(
+        term=pd.Index(pooled + welch),
+        estimate=stacked(difference, difference),
+        se=stacked(samples.std_meandiff_pooledvar, samples.std_meandiff_separatevar),
+        df=stacked(n1 + n2 - 2, samples.dof_satt()),
+        n_eff=stacked(n1 * n2 / (n1 + n2), np.nan),
+    )
 
 
-def read_mean(sample: Any) -> pd.DataFrame:
+def read_mean(sample: Any) -> Effects:
     """Read `DescrStatsW`, whose weights count as frequencies."""
-    terms = _per_column("mean", sample.mean)
-    return effects_table(terms, sample.mean, sample.std_mean, sample.nobs - 1, n_eff=sample.nobs)
+    term, n = pd.Index(_per_column("mean", sample.mean)), float(sample.nobs)
+    return Effects(
+        term=term, estimate=_flat(sample.mean), se=_flat(sample.std_mean), df=n - 1, n_eff=n
+    )
 
 
-def read_counts(table: Any) -> pd.DataFrame:
-    """Read `Table2x2` from its counts as given, since it shifts zeros silently."""
-    return log_odds_ratio(table.table_orig)
+def _flat(values: Any) -> Floats:
+    return np.asarray(values, dtype=float).ravel()
 
 
 def _omnibus(f: Any, numerator: float, denominator: float) -> pd.DataFrame:

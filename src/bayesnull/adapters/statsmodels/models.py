@@ -5,11 +5,10 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import check_quantity
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.names import listing
 from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, model_name, null_space
-from bayesnull.effects import COLUMNS, Effects, effects_table
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError, warn
 
 # In these, the first parameters are the coefficients of `exog`. The rest are variances,
@@ -31,7 +30,7 @@ _NAMED_PARAMETERS = {
 _NEGLIGIBLE_LOADING = 1e-8
 
 
-def read_fit(fit: Any) -> pd.DataFrame | Effects:
+def read_fit(fit: Any) -> Effects:
     """Give one row per coefficient, with the df of the fit's own tests."""
     check_fit(fit)
     name = model_name(fit)
@@ -40,9 +39,10 @@ def read_fit(fit: Any) -> pd.DataFrame | Effects:
     if name == "MNLogit":
         return _read_multinomial(fit)
     if name in _NAMED_PARAMETERS:
-        terms = getattr(fit.model, "param_names", None) or fit.model.exog_names
-        table = effects_table(terms, fit.params, fit.bse, inference_df(fit))
-        return table[~table["term"].isin(_NAMED_PARAMETERS[name])].reset_index(drop=True)
+        term = pd.Index(getattr(fit.model, "param_names", None) or fit.model.exog_names)
+        kept = ~term.isin(_NAMED_PARAMETERS[name])
+        estimate, se = _values(fit.params)[kept], _values(fit.bse)[kept]
+        return Effects(term=term[kept], estimate=estimate, se=se, df=inference_df(fit))
     raise BayesNullError(
         f"There is no adapter for {name} models. Pass a DataFrame of the estimates, standard "
         "errors and df that you want, or add one with bayesnull.register_adapter."
@@ -71,7 +71,7 @@ def refuse_unfitted(source: Any) -> NoReturn:
     )
 
 
-def _read_regression(fit: Any) -> pd.DataFrame | Effects:
+def _read_regression(fit: Any) -> Effects:
     count = _coefficient_count(fit.model)
     terms = list(fit.model.exog_names[:count])
     aliased = _aliased(fit.model, terms)
@@ -79,18 +79,8 @@ def _read_regression(fit: Any) -> pd.DataFrame | Effects:
     # A constraint can fix a coefficient, which leaves nothing to test.
     untested = aliased | (se == 0) if hasattr(fit, "results_constrained") else aliased
     estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
-    constants = (np.full(count, value) for value in (inference_df(fit), 0.0, _effective_n(fit)))
-    numbers = (estimate, se, *constants)
-    term = pd.Index(terms)
-    table = effects_table(term.array, *numbers)
-    try:
-        for role, values in zip(COLUMNS[1:], numbers, strict=True):
-            check_quantity(role, values)
-    except BayesNullError:
-        # An override may yet replace the bad column, so leave the verdict to the table reader.
-        return table
-    # Reading the arrays back out of the table would take as long as everything else.
-    return Effects(term=term, **dict(zip(COLUMNS[1:], numbers, strict=True)))
+    df, n_eff = inference_df(fit), _effective_n(fit)
+    return Effects(term=pd.Index(terms), estimate=estimate, se=se, df=df, n_eff=n_eff)
 
 
 def _values(numbers: Any) -> Floats:
@@ -105,20 +95,13 @@ def _coefficient_count(model: Any) -> int:
     return int(getattr(model, "k_fe", len(model.exog_names) - getattr(model, "k_extra", 0)))
 
 
-def _read_multinomial(fit: Any) -> pd.DataFrame:
+def _read_multinomial(fit: Any) -> Effects:
     model = fit.model
     outcomes = _outcomes(model)
     aliased = _aliased(model, model.exog_names)[:, None]
-    return effects_table(
-        [
-            f"{level} vs {outcomes[0]}: {term}"
-            for level in outcomes[1:]
-            for term in model.exog_names
-        ],
-        np.where(aliased, np.nan, fit.params).T,
-        np.where(aliased, np.nan, fit.bse).T,
-        inference_df(fit),
-    )
+    terms = [f"{level} vs {outcomes[0]}: {x}" for level in outcomes[1:] for x in model.exog_names]
+    estimate, se = (np.where(aliased, np.nan, each).T.ravel() for each in (fit.params, fit.bse))
+    return Effects(term=pd.Index(terms), estimate=estimate, se=se, df=inference_df(fit))
 
 
 def _outcomes(model: Any) -> list[str]:
@@ -150,7 +133,7 @@ def _aliased(model: Any, terms: list[str]) -> Any:
     return aliased
 
 
-def _effective_n(fit: Any) -> Floats:
+def _effective_n(fit: Any) -> Values:
     """Give n_eff where the regression is a one-sample or pooled two-sample t-test."""
     design = fit.model.exog
     if model_name(fit) != "OLS" or fit.cov_type != "nonrobust" or design is None:
@@ -160,7 +143,7 @@ def _effective_n(fit: Any) -> Floats:
         return np.nan
     constant = np.ptp(design, axis=0) == 0
     if columns == 1:
-        return n if constant[0] else np.nan
+        return float(n) if constant[0] else np.nan
     predictor = design[:, np.argmin(constant)]
     n1, n2 = (np.count_nonzero(predictor == end) for end in (predictor.min(), predictor.max()))
     is_two_groups = constant.sum() == 1 and n1 + n2 == n

@@ -1,16 +1,25 @@
-"""Check a table's estimate and SE against its own statistic."""
+"""Check a table's estimate and SE against its own statistic and interval."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.checks import refuse
 from bayesnull._util.names import listing
 from bayesnull.adapters.tables.degrees import p_clue
 from bayesnull.adapters.tables.draft import Draft
-from bayesnull.adapters.tables.nulls import hidden_null
-from bayesnull.adapters.tables.rounding import Marks, Span, is_unrounded, printed, rounding_error
+from bayesnull.adapters.tables.rounding import (
+    Span,
+    around,
+    exactly,
+    hidden_null,
+    is_typed_value,
+    is_unrounded,
+    printed,
+    rounding_error,
+)
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError, warn
 
@@ -22,28 +31,29 @@ _CLOSE = 1e-6
 _PROBE = 50
 # Rounding that moves t by a tenth can move B by half.
 _COARSE = 0.1
+_USUAL_LEVELS = (0.95, 0.9, 0.99, 0.8, 0.975, 0.999)
 
 
 class Statistic(NamedTuple):
-    """A table's test statistic. `kind` is its role in `headings`: t, z, statistic or wald."""
+    """A table's test statistic. `kind` is its role in `HEADINGS`: t, z, statistic or wald."""
 
     kind: str
     values: Floats
 
-    def span(self, rows: Marks = ...) -> Span:
+    def span(self, rows: Mask | slice = slice(None)) -> Span:
         """Give the range on the t scale. Nobody prints a statistic without decimals."""
         span = printed(self.values[rows], 0.1)
         return Span(*np.sqrt(span.size())) if self.kind == "wald" else span
 
 
-def ratio(estimate: Floats, se: Floats, null: Floats = 0.0) -> Span:
+def ratio(estimate: Floats, se: Floats, null: Values = 0.0) -> Span:
     """Give the range of (estimate − null) / SE that rounding allows."""
     # A printed 0.00 has as many decimals as its SE.
     coarsest = np.where(estimate == 0, 2 * rounding_error(se), 1.0)
     return printed(estimate, coarsest).minus(null).over(printed(se))
 
 
-def disagrees(statistic: Statistic, estimate: Floats, se: Floats, null: Floats) -> Marks:
+def disagrees(statistic: Statistic, estimate: Floats, se: Floats, null: Values) -> Mask:
     """Mark the rows whose statistic is not (estimate − null) / SE, up to rounding."""
     estimate, se, null, shown = np.broadcast_arrays(estimate, se, null, statistic.values)
     bad = np.abs((estimate - null) / se - shown) > _CLOSE * (1 + np.abs(shown))
@@ -65,12 +75,12 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
         _warn_if_coarse(draft, statistic)
         return statistic
 
-    def fits(null: Floats, candidate: Statistic = statistic) -> bool:
+    def fits(null: Values, candidate: Statistic = statistic) -> bool:
         return not disagrees(candidate, estimate, se, null).any()
 
     is_own_choice = "null" in draft.given or draft.sheet.is_result
-    if _null_is_a_ratio(draft) and fits(np.log(draft.null)):
-        draft.null = np.log(draft.null)
+    if _null_is_a_ratio(draft) and fits(np.log(draft.null_or_zero)):
+        draft.null = np.log(draft.null_or_zero)
     elif is_own_choice and fits(0.0):
         pass
     elif "estimate" in draft.given and fits(0.0, statistic._replace(values=-statistic.values)):
@@ -86,7 +96,7 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
             bad,
             statistic.values,
             "The test statistic must equal (estimate − null) / SE up to rounding",
-            f"They give {draft.rows(draft.effect / se)[bad][0]:.4g} in the first such row. If the "
+            f"They give {(draft.effect / se)[bad][0]:.4g} in the first such row. If the "
             "test was against another value, pass it as null=. If a column was misread, or the "
             "statistic tests something else, name the right ones with estimate= and se=. For an "
             "SE that the test did not use, pass its values, as in se=table['SE'].",
@@ -95,7 +105,7 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
     return statistic
 
 
-def without_rank_tests(statistic: Statistic, df: Floats) -> Statistic:
+def without_rank_tests(statistic: Statistic, df: Values) -> Statistic:
     """Blank the rows of rank tests, which share a column with t-tests and have no df."""
     return statistic._replace(values=np.where(np.isnan(df), np.nan, statistic.values))
 
@@ -103,7 +113,7 @@ def without_rank_tests(statistic: Statistic, df: Floats) -> Statistic:
 def _warn_if_coarse(draft: Draft, statistic: Statistic) -> None:
     if statistic.kind == "wald" or draft.has_new_se or draft.sheet.is_result:
         return
-    rebuilt, shown = np.abs(draft.rows(draft.effect / draft.se)), np.abs(statistic.values)
+    rebuilt, shown = np.abs(draft.effect / draft.rows(draft.se)), np.abs(statistic.values)
     coarse = np.abs(rebuilt - shown) > _COARSE * np.maximum(shown, 2)
     if coarse.any():
         warn(
@@ -138,9 +148,10 @@ def _could_be_ratios(estimate: Floats) -> bool:
 def check_scale_without_statistic(draft: Draft) -> None:
     """Refuse a ratio with a log-scale SE when only its interval or p-value gives it away."""
     sheet, rows = draft.sheet, slice(_PROBE)
-    if not (sheet.has("p") or sheet.has("lower", "upper")) or not _could_be_ratios(draft.estimate):
+    estimate = draft.rows(draft.estimate)
+    if not (sheet.has("p") or sheet.has("lower", "upper")) or not _could_be_ratios(estimate):
         return
-    estimate, se = draft.rows(draft.estimate)[rows], draft.rows(draft.se)[rows]
+    estimate, se = estimate[rows], draft.rows(draft.se)[rows]
     if has_log_interval(sheet, estimate, se):
         refuse_exponentiated(draft)
     if sheet.has("p"):
@@ -179,12 +190,64 @@ def _is_exponentiated(statistic: Statistic, estimate: Floats, se: Floats) -> boo
 def _null_is_a_ratio(draft: Draft) -> bool:
     """Tell whether emmeans' null of 1 stands beside an estimate whose log has been taken."""
     is_column = draft.null is not None and "null" not in draft.given
-    return is_column and draft.sheet.has("ratio") and not np.any(draft.null <= 0)
+    return is_column and draft.sheet.has("ratio") and not np.any(draft.null_or_zero <= 0)
 
 
 def _is_statsmodels_contrast(draft: Draft, statistic: Statistic) -> bool:
     """In `t_test(...).summary_frame()` nothing but a right-hand side can move the statistic."""
     if not draft.sheet.has("coef", "std err", "Conf. Int. Low") or "estimate" in draft.given:
         return False
-    is_exact = is_unrounded(statistic.values).any() and is_unrounded(draft.se).any()
+    is_exact = is_unrounded(statistic.values).any() and is_unrounded(draft.rows(draft.se)).any()
     return bool(is_exact) and not draft.has_new_se
+
+
+def tested_value(draft: Draft, statistic: Statistic) -> Values:
+    """Give the value that t was computed against, without which t does not fix the SE.
+
+    The interval gives the SE a second time, so it tells whether t tested the null wanted now, or
+    0. Any other value is recovered if the numbers are exact, and asked for otherwise.
+    """
+    sheet = draft.sheet
+    df = np.inf if statistic.kind in ("z", "wald") else draft.df
+    if not sheet.has("lower", "upper") or df is None:
+        return draft.null_or_zero
+    estimate, t = draft.rows(draft.estimate), draft.rows(draft.t)
+    with np.errstate(all="ignore"):
+        if has_log_interval(sheet, estimate, np.log(estimate) / t):
+            refuse_exponentiated(draft)
+    lower, upper = sheet.clues("lower"), sheet.clues("upper")
+    bound = np.where(np.isinf(lower), upper, lower)
+    sides = np.where(np.isinf(lower) | np.isinf(upper), 1.0, 2.0)
+    reach = np.abs(bound - estimate)
+    reach_span = around(reach, rounding_error(bound) + rounding_error(estimate) + 1e-6 * reach)
+    candidates = [
+        (value, printed(estimate).minus(value).size().over(statistic.span().size()))
+        for value in ([0.0] if draft.null is None else [draft.null, 0.0])
+    ]
+    tested = np.full(len(t), np.nan)
+    for level in _USUAL_LEVELS:
+        critical = _critical(df, level, sides)
+        implied = reach_span.over(exactly(critical))
+        for value, se_span in candidates:
+            tested = np.where(np.isnan(tested) & se_span.meets(implied), value, tested)
+        if not np.isnan(tested).any():
+            return tested
+    for level in _USUAL_LEVELS:
+        se = reach / _critical(df, level, sides)
+        found = np.isnan(tested) & is_unrounded(t) & is_typed_value(estimate, se, t)
+        tested = np.where(found, hidden_null(estimate, se, t, 1e-8), tested)
+    if draft.null is None:
+        refuse(
+            np.isnan(tested),
+            t,
+            "The test statistic must agree with the estimate and its confidence interval",
+            "If the test was against a value other than 0, pass it as null=. If the interval is "
+            "adjusted or of an unusual level, pass null=0. For a ratio, pass its log as estimate=.",
+            draft.index,
+        )
+        draft.null = tested
+    return np.where(np.isnan(tested), draft.null, tested)
+
+
+def _critical(df: Values, level: float, sides: Floats) -> Floats:
+    return stdtrit(df, 1 - (1 - level) / sides)

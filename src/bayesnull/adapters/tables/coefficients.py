@@ -8,15 +8,13 @@ from bayesnull.adapters.tables.agreement import (
     check_scale_without_statistic,
     check_statistic,
     ratio,
+    tested_value,
     without_rank_tests,
 )
-from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.degrees import Clue, interval_clue, p_clue, recover_df
-from bayesnull.adapters.tables.draft import Draft
-from bayesnull.adapters.tables.headings import T_WITH_DF, key
-from bayesnull.adapters.tables.intervals import tested_value
+from bayesnull.adapters.tables.draft import Draft, derive_units
 from bayesnull.adapters.tables.rounding import Span, around, printed, rounding_error
-from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.adapters.tables.sheet import T_WITH_DF, Sheet, key
 from bayesnull.errors import BayesNullError
 
 # Critical values at 30 df, below which the df starts to matter.
@@ -24,7 +22,7 @@ _T_90, _T_95, _Z_95 = 1.697, 2.042, 1.959
 
 
 def fill_coefficients(draft: Draft) -> None:
-    """Fill a draft from the headings in `headings`, checking the columns against each other."""
+    """Fill a draft from the columns in `HEADINGS`, checking the columns against each other."""
     for role in ("estimate", "se", "df", "null", "n_eff"):
         draft.take(role)
     statistic = _statistic(draft)
@@ -123,7 +121,7 @@ def _refuse_descriptive_mean(sheet: Sheet) -> None:
 
 
 def _t_span(draft: Draft, statistic: Statistic | None) -> Span:
-    return statistic.span() if statistic else ratio(draft.rows(draft.effect), draft.rows(draft.se))
+    return statistic.span() if statistic else ratio(draft.effect, draft.rows(draft.se))
 
 
 def _fill_df(draft: Draft, statistic: Statistic | None) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtr
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull.adapters.tables.rounding import (
-    Marks,
     Span,
     around,
+    exactly,
     is_unrounded,
     printed,
     rounding_error,
@@ -34,7 +34,7 @@ class Clue(NamedTuple):
     point: Span
     tail: Span
 
-    def allows(self, df: Floats) -> Marks:
+    def allows(self, df: Values) -> Mask:
         """Mark the rows that agree with `df`."""
         return Span(_tail(df, self.point.high), _tail(df, self.point.low)).meets(self.tail)
 
@@ -59,12 +59,12 @@ def p_clue(t: Span, p: Floats) -> Clue:
     return Clue(t.size(), Span(span.low / 2, span.high / 2))
 
 
-def interval_clue(lower: Floats, upper: Floats, se: Floats, tail: float = 0.025) -> Clue:
+def interval_clue(lower: Floats, upper: Floats, se: Values, tail: float = 0.025) -> Clue:
     """Say what intervals of estimate ± t × SE imply."""
     with np.errstate(invalid="ignore"):
         reach = around((upper - lower) / 2, (rounding_error(lower) + rounding_error(upper)) / 2)
     tails = np.full(np.shape(lower), tail)
-    return Clue(reach.over(printed(se)), Span(tails, tails))
+    return Clue(reach.over(printed(se)), exactly(tails))
 
 
 def recover_df(clues: list[Clue], exact_only: bool = False) -> Floats | None:
@@ -103,7 +103,7 @@ def _ranges(clues: list[Clue], rows: slice) -> Span:
 
 
 def _shared_df(ranges: Span, points: Floats, clues: int, lone: bool) -> Floats | None:
-    common = Span(ranges.low.max(initial=0), ranges.high.min(initial=np.inf))
+    common = Span(np.array(ranges.low.max(initial=0)), np.array(ranges.high.min(initial=np.inf)))
 
     def witnesses(width: float) -> int:
         return clues * np.unique(points[ranges.high < ranges.low + width].round(6)).size
@@ -134,7 +134,7 @@ def _pinned(ranges: Span, whole_only: bool) -> Floats:
     return np.where((low > _MOST / 100) & np.isinf(high), np.inf, np.where(narrow, df, np.nan))
 
 
-def _tail(df: Floats, point: Floats) -> Floats:
+def _tail(df: Values, point: Values) -> Floats:
     return ndtr(-point) if np.ndim(df) == 0 and np.isinf(df) else stdtr(df, -point)
 
 

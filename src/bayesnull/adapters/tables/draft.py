@@ -1,4 +1,4 @@
-"""The numbers found so far, beginning with those that the caller gave."""
+"""The numbers found so far, from the caller's overrides to the finished effects."""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import aligned, as_numbers, check_quantity
-from bayesnull._util.columns import find_column
-from bayesnull.adapters.tables.sheet import Sheet, described
-from bayesnull.adapters.tables.terms import as_index, find_terms
+from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.checks import aligned, as_numbers, check_quantity, se_from_t
+from bayesnull._util.columns import find_column, with_columns
+from bayesnull._util.names import folded, listing
+from bayesnull.adapters.tables.sheet import Sheet, as_index, described, find_terms, key
+from bayesnull.effects import NUMBERS, Effects
 from bayesnull.errors import BayesNullError
 
 
@@ -22,12 +23,12 @@ class Draft:
     needs_units: bool
     given: frozenset[str]
     term: pd.Index | None = None
-    estimate: Floats = None
-    se: Floats = None
-    t: Floats = None
-    df: Floats = None
-    null: Floats = None
-    n_eff: Floats = None
+    estimate: Values | None = None
+    se: Values | None = None
+    t: Values | None = None
+    df: Values | None = None
+    null: Values | None = None
+    n_eff: Values | None = None
     annotations: dict[str, Any] = field(default_factory=dict)
     """Columns that the result needs in order to be understood, such as `scale`."""
     se_column: str = ""
@@ -67,10 +68,10 @@ class Draft:
     @property
     def effect(self) -> Floats:
         """The estimate − null."""
-        return self.estimate - self.null_or_zero
+        return self.rows(self.estimate) - self.null_or_zero
 
     @property
-    def null_or_zero(self) -> Floats:
+    def null_or_zero(self) -> Values:
         """The null, which is zero unless something says otherwise."""
         return 0.0 if self.null is None else self.null
 
@@ -89,9 +90,9 @@ class Draft:
                     check_quantity(role, values, self.index)
                 setattr(self, role, values)
 
-    def rows(self, values: Floats) -> Floats:
-        """Spread a constant over the rows without copying it."""
-        return np.broadcast_to(values, len(self.index))
+    def rows(self, values: Values | None) -> Floats:
+        """Spread a constant over the rows without copying it. What is unknown is NaN."""
+        return np.broadcast_to(np.nan if values is None else values, len(self.index))
 
     def _set(self, role: str, values: Any, name: str) -> None:
         numbers = as_numbers(values, name)
@@ -119,7 +120,11 @@ class Draft:
         return terms
 
     def _has_label(self, name: str) -> bool:
-        return self.sheet.has(name) or name in self.index.names
+        return (
+            self.sheet.has(name)
+            or key(name) in map(key, self.sheet.headings)
+            or name in self.index.names
+        )
 
     def _names_a_column(self, value: Any, role: str) -> bool:
         if isinstance(value, tuple):
@@ -155,3 +160,94 @@ class Draft:
             if len(self.index) and np.isnan(getattr(self, role)).all():
                 setattr(self, role, None)
                 self.sheet.ignore(role)
+
+
+def complete(draft: Draft) -> Effects:
+    """Turn a filled draft into effects."""
+    derive_units(draft)
+    _refuse_corrected_se(draft)
+    if draft.estimate is None or draft.se is None:
+        has_no_cells = draft.sheet.frame.shape == (0, 0)
+        if (draft.needs_units or draft.t is None) and not has_no_cells:
+            raise BayesNullError(draft.units_fix or _missing_columns(draft))
+    draft.offer(estimate=np.nan, se=np.nan, df=np.inf, null=0.0, n_eff=np.nan)
+    return Effects(
+        source=_annotated(draft),
+        term=find_terms(draft.sheet) if draft.term is None else draft.term,
+        **{role: getattr(draft, role) for role in NUMBERS},
+        t=_t_without_units(draft),
+        scale=draft.annotations.get("scale") or draft.sheet.texts("scale"),
+        notes=draft.annotations.get("note"),
+    )
+
+
+def derive_units(draft: Draft, tested: Values | None = None) -> None:
+    """Get the SE from the estimate and t, or the estimate from the SE and t where asked to.
+
+    `tested` is the value that t was computed against, where that need not be the draft's null.
+    """
+    if draft.t is None:
+        return
+    tested = draft.null_or_zero if tested is None else tested
+    if draft.estimate is None:
+        if draft.se is not None and draft.given & {"se", "t"}:
+            draft.offer(estimate=tested + draft.t * draft.se)
+    elif draft.se is None or ("t" in draft.given and "se" not in draft.given):
+        effect, t = draft.rows(draft.estimate - tested), draft.rows(draft.t)
+        if not draft.needs_units:
+            effect = np.where((effect == 0) | (t == 0), np.nan, effect)
+            t = np.where(np.isnan(effect), np.nan, t)
+        draft.se = se_from_t(effect, t, draft.index)
+
+
+def _refuse_corrected_se(draft: Draft) -> None:
+    if (
+        folded(draft.se_column).startswith("se_corrected")
+        and draft.df is not None
+        and np.any(draft.df < 30)
+    ):
+        raise BayesNullError(
+            f"Column {draft.se_column!r} has had the small-df correction, which would be applied "
+            "again. Leave se= out, so that the uncorrected SE is read."
+        )
+
+
+def _t_without_units(draft: Draft) -> Floats | None:
+    if draft.needs_units or draft.t is None:
+        return None
+    rebuilt = draft.effect / draft.rows(draft.se)
+    lacking = np.isnan(rebuilt) & ~np.isnan(draft.t)
+    return np.where(lacking, draft.t, rebuilt) if lacking.any() else None
+
+
+def _annotated(draft: Draft) -> pd.DataFrame:
+    """Add what the table does not show and could not be read back without."""
+    sheet, added = draft.sheet, dict(draft.annotations)
+    # A column of nulls is kept whatever it holds, so that all parts of a table get one layout.
+    per_row = "null" in draft.given and np.ndim(draft.null_or_zero)
+    if not sheet.has("null") and (per_row or np.any(np.abs(draft.null_or_zero) > 0)):
+        added["null"] = draft.null
+    added = {name: values for name, values in added.items() if name not in sheet.headings}
+    return with_columns(sheet.frame, added) if added else sheet.frame
+
+
+def _missing_columns(draft: Draft) -> str:
+    headings = draft.sheet.headings
+    if draft.estimate is not None:
+        problem = "no standard error or t value. Name the column or give values with se= or t=."
+    elif draft.t is not None:
+        problem = "a test statistic but no estimate, so no units. Give it with estimate=."
+    else:
+        problem = "no estimate. Name the columns or give values with estimate= and se= (or t=)."
+    hint = ""
+    if any(mark in heading for heading in headings[:2] for mark in [*";\t|", "sep="]):
+        hint = " The file seems to use another separator: read it with sep=."
+    elif len(headings) == 1 or sum(text.startswith("Unnamed:") for text in headings) > 1:
+        hint = " If the headings are further down the file, read it with header= or skiprows=."
+    elif draft.sheet.has("group_t", "meandiff"):
+        hint = " Pass the result of pairwise_tukeyhsd itself, which has the SEs."
+    elif draft.sheet.frame.shape == (2, 2) and draft.estimate is None:
+        hint = " For a 2×2 table of counts, use bayesnull.log_odds_ratio."
+    elif draft.estimate is None and draft.t is None:
+        hint = " For raw data, use bayesnull.ttest or bayesnull.contrast."
+    return f"The table has {problem} Its columns are {listing(draft.sheet.labels)}.{hint}"

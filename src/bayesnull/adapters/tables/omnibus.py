@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import refuse
-from bayesnull.adapters.tables.completion import derive_units
 from bayesnull.adapters.tables.degrees import p_clue, recover_df
-from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.draft import Draft, derive_units
 from bayesnull.adapters.tables.rounding import Span, printed
-from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.adapters.tables.terms import term_text
+from bayesnull.adapters.tables.sheet import Sheet, term_text
 from bayesnull.errors import BayesNullError
 
 _USE_CONTRAST = (
@@ -72,7 +70,7 @@ def _numerator_df(sheet: Sheet) -> tuple[Floats, bool]:
     return sheet.numbers_at(found[0]), sheet.headings[found[0]] == "df"
 
 
-def _error_df(sheet: Sheet, f: Floats, df_column: Floats) -> Floats:
+def _error_df(sheet: Sheet, f: Floats, df_column: Floats) -> Values:
     if sheet.has("denominator_df"):
         return sheet.numbers("denominator_df")
     if np.isnan(f).all():

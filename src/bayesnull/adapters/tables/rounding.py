@@ -1,13 +1,10 @@
 """How far printed numbers may lie from the values behind them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bayesnull._util.arrays import Floats
-
-type Marks = NDArray[np.bool_] | Any
+from bayesnull._util.arrays import Floats, Mask, Values
 
 # Covers arithmetic in the source and a trip through 15-digit text.
 NOISE = 1e-11
@@ -20,7 +17,7 @@ class Span(NamedTuple):
     low: Floats
     high: Floats
 
-    def meets(self, other: Span) -> Marks:
+    def meets(self, other: Span) -> Mask:
         """Mark where the two overlap. A missing number contradicts nothing."""
         return ~((self.low > other.high) | (self.high < other.low))
 
@@ -30,7 +27,7 @@ class Span(NamedTuple):
             ends = [end / np.maximum(divisor, 0) for end in self for divisor in positive]
         return Span(np.minimum(ends[0], ends[1]), np.maximum(ends[2], ends[3]))
 
-    def minus(self, value: Floats) -> Span:
+    def minus(self, value: Values) -> Span:
         """Subtract an exact number."""
         return Span(self.low - value, self.high - value)
 
@@ -40,17 +37,22 @@ class Span(NamedTuple):
         return Span(nearest, np.maximum(-self.low, self.high))
 
 
-def around(values: Floats, error: Floats) -> Span:
+def around(values: Values, error: Values) -> Span:
     """Give values ± error."""
-    return Span(values - error, values + error)
+    return Span(np.asarray(values - error), np.asarray(values + error))
 
 
-def printed(values: Floats, coarsest: Floats = 1.0) -> Span:
+def exactly(values: Values) -> Span:
+    """Give values that have no error."""
+    return around(values, 0.0)
+
+
+def printed(values: Values, coarsest: Values = 1.0) -> Span:
     """Give what each value may have been rounded from."""
     return around(values, rounding_error(values, coarsest))
 
 
-def rounding_error(values: Floats, coarsest: Floats = 1.0) -> Floats:
+def rounding_error(values: Values, coarsest: Values = 1.0) -> Floats:
     """Give half a unit in each value's last digit, or mere noise for an unrounded value.
 
     Floats do not keep trailing zeros, so `coarsest` caps the unit: 2.00 is not taken for 2 ± 0.5
@@ -72,6 +74,22 @@ def rounding_error(values: Floats, coarsest: Floats = 1.0) -> Floats:
         return np.minimum(unit, cap) / 2 + NOISE * np.where(np.isinf(size), 0, size)
 
 
-def is_unrounded(values: Floats) -> Marks:
+def is_unrounded(values: Values) -> Mask:
     """Mark values that show too many digits to have been rounded for print."""
     return rounding_error(values) < 1e-7 * np.abs(values)
+
+
+def hidden_null(estimate: Floats, se: Floats, t: Floats, precision: float = 1e-10) -> Floats:
+    """Solve t = (estimate − null) / SE, rounding off the noise so that 2 is 2 and 0 is 0."""
+    with np.errstate(all="ignore"):
+        null = estimate - t * se
+        noise = (1 + np.abs(t)) * (precision * se + 1e-15 * np.abs(estimate))
+        per_unit = 10 ** np.floor(-np.log10(noise))
+        rounded = np.rint(null * per_unit) / per_unit + 0.0
+    return np.where(np.isfinite(rounded), rounded, 0.0)
+
+
+def is_typed_value(estimate: Floats, se: Floats, t: Floats) -> Mask:
+    """Mark where the hidden null is a short decimal, which a wrong SE would not produce."""
+    fine, coarse = (hidden_null(estimate, se, t, precision) for precision in (1e-8, 1e-4))
+    return np.isclose(fine, coarse, rtol=1e-14, atol=0)

@@ -1,0 +1,62 @@
+"""Any source as an effects table."""
+
+from typing import Any
+
+import pandas as pd
+
+from bayesnull._util.terms import flat_terms
+from bayesnull.adapters import is_effects_table, read_effects
+from bayesnull.effects import NUMBERS
+
+
+def tidy(
+    source: Any,
+    *,
+    estimate: Any = None,
+    se: Any = None,
+    t: Any = None,
+    df: Any = None,
+    null: Any = None,
+    n_eff: Any = None,
+    term: Any = None,
+) -> pd.DataFrame:
+    """Read a fitted model, test result or table as an effects table.
+
+    Parameters
+    ----------
+    source : fitted model, test result or DataFrame
+        Output of statsmodels, pingouin or scipy, a table from R, SPSS, JASP or jamovi, or any
+        frame of estimates with their standard errors or t values.
+    estimate, se, t, df, null, n_eff, term : column name or values, optional
+        Override what was recognised. A Series is aligned on the index, or on a model's terms.
+
+    Returns
+    -------
+    DataFrame
+        One row per effect, with `term`, `estimate`, `se`, `df` (inf for a z test), `null` and
+        `n_eff` (NaN unless the design fixes it).
+
+    Raises
+    ------
+    BayesNullError
+        If the source does not fix these numbers. The message says what to pass.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> paper = pd.DataFrame({"Predictor": ["dose"], "B": [3.0], "t": [1.5], "df": [28]})
+    >>> bn.tidy(paper)
+       term  estimate   se    df  null  n_eff
+    0  dose       3.0  2.0  28.0   0.0    NaN
+    """
+    effects = read_effects(
+        source, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff, term=term
+    )
+    if effects.source is None:
+        return effects.to_frame()
+    if is_effects_table(source):
+        numbers = {role: effects.per_row(role).copy() for role in NUMBERS}
+        return source.assign(term=flat_terms(effects.term).array, **numbers)
+    table = effects.to_frame()
+    # Row numbers are kept, so that the result lines up with a filtered source.
+    return table.set_axis(source.index.copy()) if source.index.dtype.kind in "iu" else table
