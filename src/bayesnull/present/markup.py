@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from string.templatelib import Template
-from typing import Literal
+from string.templatelib import Interpolation, Template
+from typing import Any, Literal
 
 from bayesnull._util.checks import check_choice
 
@@ -14,6 +14,7 @@ type Format = Literal["text", "markdown", "latex", "html"]
 type Line = Sequence[Template]
 type Cells = Sequence[Sequence[str]]
 
+_DECIMAL = re.compile(r"[0-9.]+")
 _SCIENTIFIC = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
 
 # A hyphen that is a sign: before a number, or closing the notation JZS-.
@@ -35,22 +36,21 @@ class Markup:
         - ``symbol``: a statistical symbol, which may be the user's
         - ``words``: the package's own words, put together elsewhere
         """
-        pieces = [_literal(self, template.strings[0])]
-        for field, words in zip(template.interpolations, template.strings[1:], strict=True):
-            pieces += self._field(field.value, field.format_spec), _literal(self, words)
-        return "".join(pieces)
+        return _frame(self, template.strings) % tuple(map(self._field, template.interpolations))
 
     def table(self, header: Line, rows: Iterable[Line], right: Sequence[bool]) -> str:
         """Lay out cells. `right` says which columns align to the right."""
         top, *body = (list(map(self.write, cells)) for cells in (header, *rows))
         return self._table(top, body, right)
 
-    def _field(self, value: str | Template, spec: str) -> str:
+    def _field(self, field: Interpolation[Any]) -> str:
+        value, spec = field.value, field.format_spec
         if isinstance(value, Template):
             return self.write(value)
         match spec:
             case "number":
-                return self._number(value)
+                # Most are bare decimals, which every format leaves alone.
+                return value if _DECIMAL.fullmatch(value) else self._number(value)
             case "sub":
                 return self._subscript(self._number(value))
             case "symbol":
@@ -73,7 +73,10 @@ class Markup:
 
     def _number(self, text: str) -> str:
         """Set text that holds numbers as Python prints them."""
-        return _SCIENTIFIC.sub(lambda found: self._power(found[1] + found[2]), self._escape(text))
+        text = self._escape(text)
+        if "e" not in text:
+            return text
+        return _SCIENTIFIC.sub(lambda found: self._power(found[1] + found[2]), text)
 
     def _prose(self, text: str) -> str:
         """Set the package's own words, in which asterisks mark the statistical symbols."""
@@ -99,6 +102,12 @@ class Markup:
         pads = [str.rjust if aligned else str.ljust for aligned in right]
         lines = (zip(pads, line, widths, strict=True) for line in rows)
         return "\n".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() for line in lines)
+
+
+@lru_cache(maxsize=1024)
+def _frame(markup: Markup, literals: tuple[str, ...]) -> str:
+    """Set a t-string's literal parts once for all rows, with %s in place of each field."""
+    return "%s".join(_literal(markup, words).replace("%", "%%") for words in literals)
 
 
 @lru_cache(maxsize=1024)
@@ -243,7 +252,7 @@ _FORMATS = {"text": Markup(), "markdown": _Markdown(), "latex": _Latex(), "html"
 
 def joined(separator: str, parts: Iterable[Template]) -> Template:
     """Join t-strings, as `str.join` does strings."""
-    return Template(*[piece for part in parts for piece in (separator, *part)][1:])
+    return Template(*[piece for part in parts for piece in (separator, Interpolation(part))][1:])
 
 
 def markup_for(format: Format) -> Markup:

@@ -68,6 +68,9 @@ def bayes_factor(log_bf: float, threshold: float) -> str:
     """Write B from its log, with as many digits as it takes to show its side of the thresholds."""
     if math.isinf(log_bf):
         return "0" if log_bf < 0 else "inf"
+    # Rounding to two digits moves B by 5% at most, so most values need no check.
+    if abs(abs(log_bf) - math.log(threshold)) > 0.1:
+        return _from_log(log_bf, 0)
     for extra in range(_MOST_DIGITS + 1):
         text = _from_log(log_bf, extra)
         mantissa, _, exponent = text.partition("e")

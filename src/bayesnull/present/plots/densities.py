@@ -45,14 +45,14 @@ def plot_prior_and_likelihood(
     priors: Mapping[str, Form],
     log_likelihood: Callable[[Floats], Floats],
     peaks: Iterable[Sequence[float]],
-    limits: tuple[float, float],
+    limits: tuple[Values, Values],
     ax: Axes | None,
 ) -> Axes:
     """Draw each curve against the effect, scaled to a peak of 1. The priors are H1, then any H0."""
     ranges = [(0.0, 0.0), *((peak - 4 * width, peak + 4 * width) for peak, width in peaks)]
     core = np.append(np.array(ranges), [_centre(form) for form in priors.values()])
     left, right = window(core)
-    limits = max(limits[0], left), min(limits[1], right)
+    limits = np.maximum(limits[0], left), np.minimum(limits[1], right)
     effects = covering_grid([*ranges, *(form.extent(3.5) for form in priors.values())], limits)
     standardized = finding.likelihood == "noncentral"
     null = 0.0 if standardized or np.isnan(finding.null) else finding.null
