@@ -30,5 +30,6 @@ interaction = insects.bayesnull.contrast(
     dv="DesireToKill",
     within=["Disgustingness", "Frighteningness"],
     subject="Subject",
+    prior=bn.Normal(0, 1),
 )
-print(interaction.bayesnull.bayes_factor(bn.Normal(0, 1)).report())
+print(interaction.bayesnull.report())

@@ -7,9 +7,11 @@ from bayesnull.errors import BayesNullError, BayesNullWarning
 lazy import bayesnull.heuristics as heuristics
 lazy from bayesnull.adapters import log_odds_ratio, register_adapter
 lazy from bayesnull.api.attach import attach
-lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_binomial
+lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_t
+lazy from bayesnull.api.binomial import bayes_factor_binomial
 lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.raw_data import contrast, ttest
+lazy from bayesnull.api.reports import methods, plot, report, table
 lazy from bayesnull.api.shapes import shape_check
 lazy from bayesnull.api.tidy import tidy
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
@@ -37,7 +39,6 @@ lazy from bayesnull.priors import (
 )
 lazy from bayesnull.result import BayesFactor, Evidence, Prevalence
 lazy from bayesnull.result.bayes_factor import plot_evidence
-lazy from bayesnull.result.functions import bayes_factor_t
 
 __all__ = [
     "JZS",
@@ -78,15 +79,19 @@ __all__ = [
     "homogeneity",
     "interval_test",
     "log_odds_ratio",
+    "methods",
     "outcome_probabilities",
+    "plot",
     "plot_cumulative",
     "plot_evidence",
     "plot_theories",
     "register_adapter",
+    "report",
     "sample_size",
     "sequential",
     "shape_check",
     "simulate_stopping",
+    "table",
     "tidy",
     "ttest",
 ]

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 from wrapt import register_post_import_hook
+lazy from dask.dataframe.extensions import register_dataframe_accessor
 
 
 class _Method:
-    """A function, loaded on first use, and bound to the accessor's frame."""
+    """The public function of this name, loaded on first use and bound to the accessor's frame."""
 
-    def __init__(self, function: str) -> None:
-        self._function = f"bayesnull.{function}"
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._function = f"bayesnull:{name}"
 
     def __get__(self, accessor: Any, owner: type | None = None) -> Any:
         function = resolve_name(self._function)
@@ -20,11 +21,11 @@ class _Method:
 
 
 class _Accessor:
-    # pandas 2.2 and Dask keep one accessor per frame, so anything derived here would go stale.
+    # Dask keeps one accessor per frame, so anything derived here would go stale.
     def __init__(self, frame: Any) -> None:
         self._frame = frame
 
-    attach = _Method("api.attach:attach")
+    attach = _Method()
 
 
 @pd.api.extensions.register_dataframe_accessor("bayesnull")
@@ -40,25 +41,27 @@ class BayesNullAccessor(_Accessor):
     ['H0']
     """
 
-    additivity = _Method("gallistel.additivity:additivity")
-    awareness = _Method("awareness.criteria:awareness")
-    awareness_measures = _Method("awareness.criteria:awareness_measures")
-    bayes_factor = _Method("api.attach:from_table")
-    bayes_factor_binomial = _Method("api.binomial:from_count_table")
-    compare_theories = _Method("gallistel.theories:compare_theories")
-    contrast = _Method("api.raw_data:contrast")
-    interval_test = _Method("api.intervals:interval_test")
-    plot_cumulative = _Method("gallistel.theories:plot_cumulative")
-    plot_theories = _Method("gallistel.theories:plot_theories")
-    sequential = _Method("planning.monitoring:sequential")
-    shape_check = _Method("api.shapes:shape_check")
-    tidy = _Method("api.tidy:tidy")
-    ttest = _Method("api.raw_data:ttest")
+    additivity = _Method()
+    awareness = _Method()
+    awareness_measures = _Method()
+    bayes_factor = _Method()
+    bayes_factor_binomial = _Method()
+    compare_theories = _Method()
+    contrast = _Method()
+    interval_test = _Method()
+    methods = _Method()
+    plot = _Method()
+    plot_cumulative = _Method()
+    plot_theories = _Method()
+    report = _Method()
+    sequential = _Method()
+    shape_check = _Method()
+    table = _Method()
+    tidy = _Method()
+    ttest = _Method()
 
 
 def _register_with_dask(dask_dataframe: Any) -> None:
-    from dask.dataframe.extensions import register_dataframe_accessor
-
     register_dataframe_accessor("bayesnull")(_Accessor)
 
 

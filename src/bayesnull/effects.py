@@ -82,21 +82,3 @@ def join_notes(*notes: Any) -> Texts:
         joined = joined + np.where((joined != "") & (text != ""), "; ", "").astype(object) + text
         joined = np.asarray(joined, dtype=object)
     return joined[()]
-
-
-def effects_table(
-    term: Any,
-    estimate: Any,
-    se: Any,
-    df: Any = np.inf,
-    null: Any = 0.0,
-    n_eff: Any = np.nan,
-    **extra: Any,
-) -> pd.DataFrame:
-    """Build an effects table by position; `extra` columns follow the standard ones."""
-    rows = np.size(estimate)
-    numbers = {
-        name: np.full(rows, np.asarray(values, dtype=float).ravel())
-        for name, values in zip(COLUMNS[1:], (estimate, se, df, null, n_eff), strict=True)
-    }
-    return pd.DataFrame({"term": term, **numbers, **extra})

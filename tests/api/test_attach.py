@@ -16,6 +16,7 @@ import bayesnull as bn
 from api.reference import half_normal_bfs
 
 RESULTS = ["se_corrected", "prior", "bf10", "log_bf10", "evidence", "rr_lower", "rr_upper"]
+RESULTS += ["bayesnull_record"]
 PRIOR = bn.HalfNormal(4)
 FRAME = pd.DataFrame({"estimate": [3.0, -1.0, 8.0], "se": [2.0, 1.0, 2.0], "df": [5.0, 40.0, 12.0]})
 EXPECTED = half_normal_bfs(FRAME["estimate"], FRAME["se"], FRAME["df"], 4)
@@ -67,7 +68,7 @@ def test_any_dtype_survives_and_a_missing_value_blanks_its_row(dtype, column):
     result = bn.attach(frame, PRIOR)
     assert_frame_equal(result.iloc[:, :3], frame)
     assert_allclose(result["bf10"], [EXPECTED[0], np.nan, EXPECTED[2]])
-    assert result[RESULTS[2:]].isna().to_numpy().tolist() == [[False] * 5, [True] * 5, [False] * 5]
+    assert result[RESULTS[2:7]].isna().to_numpy().tolist() == [[False] * 5, [True] * 5, [False] * 5]
 
 
 def test_unrelated_columns_survive_even_with_one_name():
@@ -82,7 +83,10 @@ def test_added_columns_and_their_order():
     assert result.loc[0, ["df", "se_corrected", "prior"]].tolist() == [np.inf, 2, "H(0, 4)"]
     assert isinstance(result["evidence"].dtype, pd.CategoricalDtype)
     assert result.attrs == {}
-    assert bn.attach(bare, PRIOR, robustness=False).columns.tolist() == result.columns[:-2].tolist()
+    assert bn.attach(bare, PRIOR, robustness=False).columns.tolist() == [
+        *result.columns[:-3],
+        RESULTS[-1],
+    ]
 
 
 @pytest.mark.parametrize("prior", [PRIOR, {"x": PRIOR}, bn.JZS()])
@@ -92,7 +96,7 @@ def test_empty_frames(name, prior):
     empty = (source if isinstance(source, pd.DataFrame) else bn.tidy(source)).head(0)
     result = bn.attach(empty, prior)
     assert len(result) == 0
-    assert result.columns[-7:].tolist() == RESULTS
+    assert result.columns[-8:].tolist() == RESULTS
     assert result["bf10"].dtype == np.float64
 
 
@@ -128,7 +132,7 @@ def test_suffix_lets_two_priors_share_a_table():
         bn.attach(first, PRIOR)
     both = bn.attach(first, bn.HalfNormal(-2), suffix="_down")
     assert_frame_equal(both[first.columns], first)
-    assert both.columns[-7:].tolist() == [f"{name}_down" for name in RESULTS]
+    assert both.columns[-8:].tolist() == [f"{name}_down" for name in RESULTS]
     assert_allclose(both["bf10_down"], half_normal_bfs(*FRAME.to_numpy().T, -2))
 
 

@@ -151,3 +151,41 @@ def test_groups_name_their_rows():
 def test_bad_input(call, message):
     with pytest.raises(bn.BayesNullError, match=message):
         call()
+
+
+def test_every_verb_takes_the_prior_last_or_by_name():
+    prior = bn.Uniform(0, 0.5)
+    counts = pd.DataFrame({"hits": [1, 1, 0], "n": [4, 2, 3]})
+    calls = [
+        (bn.bayes_factor, 0.2, 0.1),
+        (bn.bayes_factor, 0.2, 0.1, 12),
+        (bn.bayes_factor, pd.DataFrame({"estimate": [0.2], "se": 0.1})),
+        (bn.bayes_factor_binomial, 7, 10),
+        (bn.bayes_factor_binomial, counts, "hits"),
+        (bn.bayes_factor_binomial, counts, "hits", "n"),
+        (counts.bayesnull.bayes_factor_binomial, "hits", "n"),
+        (bn.ttest, counts, "n"),
+        (bn.sequential, np.arange(12) % 5),
+        (bn.sample_size, 0.1, 20),
+    ]
+    for function, *data in calls:
+        assert repr(function(*data, prior)) == repr(function(*data, prior=prior))
+    assert (
+        bn.bayes_factor_t(2, 20, bn.JZS(1)).bf10 == bn.bayes_factor_t(2, 20, prior=bn.JZS(1)).bf10
+    )
+    named = counts.bayesnull.bayes_factor_binomial(prior, successes="hits", trials="n")
+    assert (
+        named.bf10.tolist() == bn.bayes_factor_binomial([1, 1, 0], [4, 2, 3], prior).bf10.tolist()
+    )
+    with pytest.raises(bn.BayesNullError, match="prior once"):
+        bn.bayes_factor(0.2, 0.1, prior, prior=prior)
+
+
+def test_a_wrong_argument_names_the_public_function():
+    with pytest.raises(TypeError, match=r"^bayes_factor\(\) got an unexpected keyword"):
+        bn.bayes_factor(1, 2, prior=bn.HalfNormal(1), sd=3)
+
+
+def test_a_result_is_frozen():
+    with pytest.raises(AttributeError):
+        bn.bayes_factor(1, 2, prior=bn.HalfNormal(1)).extra = 1

@@ -10,12 +10,17 @@ type Values = Floats | float
 """One value per row, or a constant that all rows share. Constants keep work down."""
 type Codes = NDArray[np.intp]
 type Mask = NDArray[np.bool_]
-type Rows = Codes | slice | int
+type Rows = Codes | slice | int | np.intp
 
 
-def pick[T](values: T, rows: Rows | Mask) -> T:
+def pick(values: Any, rows: Rows | Mask) -> Any:
     """Take rows of a per-row quantity. A constant stays a constant."""
     return values[rows] if isinstance(values, np.ndarray) and values.ndim else values
+
+
+def magnitude(values: Values) -> Values:
+    """Give `abs`, with the type that it has. On one number it is far quicker than `np.abs`."""
+    return values.__abs__()
 
 
 def shared(values: Any, otherwise: Any) -> Any:

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bayesnull._util.arrays import Floats, some
+from bayesnull._util.arrays import Floats, Values, some
 from bayesnull._util.names import listing
 from bayesnull.errors import BayesNullError
+
+type Labels = pd.Index | None
+"""What the rows are called in a message, if not by position."""
 
 _LISTED = 5
 _BLANKS = ["", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", ".", "-", "–", "—"]
@@ -22,7 +25,7 @@ def check_choice(value: object, name: str, choices: Collection[str]) -> None:
         raise BayesNullError(f"{name} must be one of {listing(choices)}, not {value!r}.")
 
 
-def refuse(bad: Any, values: Any, rule: str, fix: str, labels: pd.Index | None = None) -> None:
+def refuse(bad: Any, values: Any, rule: str, fix: str, labels: Labels = None) -> None:
     """Raise if any of `bad` is true: "<rule>, but is <values> in rows <labels>. <fix>"."""
     if not some(bad):
         return
@@ -63,9 +66,7 @@ def as_numbers(values: Any, name: str, booleans: bool = False) -> Floats:
     return _parse(array.astype(object), name, None, booleans)[()]
 
 
-def _parse(
-    cells: NDArray[np.object_], name: str, labels: pd.Index | None, booleans: bool
-) -> Floats:
+def _parse(cells: NDArray[np.object_], name: str, labels: Labels, booleans: bool) -> Floats:
     # Going through text refuses True and dates, which a cast to float would accept.
     flat = cells.ravel()
     text = pd.Series(flat, dtype=object).astype(str).str.strip().str.replace("−", "-")
@@ -112,7 +113,7 @@ def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
     return series.take(positions).set_axis(index)
 
 
-_RULES: dict[str, tuple[Callable[[Floats], Any], str, str]] = {
+_RULES: dict[str, tuple[Callable[..., Any], str, str]] = {
     "estimate": (np.isinf, "finite", "Check the fit, or leave those values missing."),
     "null": (np.isinf, "finite", "Give the value that H0 predicts."),
     "t": (np.isinf, "finite", "Check that the data vary, or leave those values missing."),
@@ -131,7 +132,7 @@ _RULES: dict[str, tuple[Callable[[Floats], Any], str, str]] = {
 
 
 def check_quantity(
-    role: str, values: Floats, labels: pd.Index | None = None, name: str | None = None
+    role: str, values: Values, labels: Labels = None, name: str | None = None
 ) -> None:
     """Refuse impossible values of an estimate, se, t, df, null or n_eff. NaN passes."""
     is_bad, rule, fix = _RULES[role]
@@ -139,7 +140,7 @@ def check_quantity(
         refuse(bad, values, f"{name or role} must be {rule}", fix, labels)
 
 
-def se_from_t(effect: Floats, t: Floats, labels: pd.Index | None = None) -> Floats:
+def se_from_t(effect: Values, t: Values, labels: Labels = None) -> Values:
     """Recover SE = (estimate − null) / t, where the two fix it."""
     refuse(
         (t == 0) | (effect == 0),
@@ -159,7 +160,7 @@ def se_from_t(effect: Floats, t: Floats, labels: pd.Index | None = None) -> Floa
     return se
 
 
-def check_proportion(values: Floats, name: str, labels: pd.Index | None = None) -> None:
+def check_proportion(values: Values, name: str, labels: Labels = None) -> None:
     """Refuse a probability that is not strictly between 0 and 1."""
     bad = (values <= 0) | (values >= 1)
     refuse(bad, values, f"{name} must be between 0 and 1", "Write 50% as 0.5.", labels)
@@ -179,3 +180,21 @@ def check_limit(count: int, limit: int, subject: str, fix: str) -> None:
     """Refuse input past a stated size."""
     if count > limit:
         raise BayesNullError(f"{subject} is limited to {limit:,}, but this has {count:,}. {fix}")
+
+
+def check_counts(successes: Values, trials: Values, labels: Labels) -> None:
+    """Refuse counts that no experiment could give."""
+    for name, values in (("trials", trials), ("successes", successes)):
+        bad = (values < 0) | (values == np.inf) | (abs(values - np.round(values)) > 1e-6)
+        rule = f"{name} must be a whole number, 0 or more"
+        refuse(bad, values, rule, "Give counts, not proportions.", labels)
+    fix = "The order is successes, then trials."
+    refuse(successes > trials, successes, "successes must be at most trials", fix, labels)
+
+
+def checked_threshold(threshold: float) -> float:
+    """Read the B above which the data support H1."""
+    threshold = as_number(threshold, "threshold")
+    fix = "Its reciprocal is used for H0, so give 3 for the usual 3 and 1/3."
+    refuse(threshold <= 1, threshold, "threshold must be above 1", fix)
+    return threshold

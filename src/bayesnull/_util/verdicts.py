@@ -18,4 +18,4 @@ def verdict_codes(
     """
     upper = np.log(threshold)
     lower = -upper if h0_threshold is None else np.log(h0_threshold)
-    return (log_bf > upper).astype(np.int8) + (log_bf >= lower) - np.isnan(log_bf)
+    return np.asarray((log_bf > upper).astype(np.int8) + (log_bf >= lower) - np.isnan(log_bf))

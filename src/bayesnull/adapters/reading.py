@@ -27,7 +27,7 @@ def read_effects(source: Any, *, needs_units: bool = True, **overrides: Any) -> 
     adapted = adapt(source)
     if isinstance(adapted, Effects):
         if given:
-            return _overridden(adapted, given, needs_units)
+            return overridden(adapted, given, needs_units)
         for role in NUMBERS:
             check_quantity(role, getattr(adapted, role), adapted.term)
         return adapted
@@ -80,12 +80,16 @@ def _details(frame: pd.DataFrame) -> frozendict[str, Any]:
     return frozendict({name: frame[name].array for name in rest if name not in COLUMNS})
 
 
-def _overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Effects:
+def overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Effects:
     """Replace fields. The table only lets an override name a column or be aligned on the terms."""
     draft = Draft.start(Sheet(effects.table, only=["term"]), given, needs_units)
     if np.all(effects.scale == FISHER_Z) and draft.given.isdisjoint({"se", "t"}):
         check_is_fisher_z(draft, np.tanh(effects.estimate))
-    draft.offer(**{role: getattr(effects, role) for role in NUMBERS})
+    known = {role: getattr(effects, role) for role in NUMBERS}
+    if effects.t is not None:
+        # Rows that have only t may now get their units.
+        known = {role: v for role, v in known.items() if not np.isnan(v).all()} | {"t": effects.t}
+    draft.offer(**known)
     new = _finished(draft)
     numbers = {role: getattr(new, role) for role in NUMBERS}
     return replace(effects, term=flat_terms(new.term), t=new.t, **numbers)

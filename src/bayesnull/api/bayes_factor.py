@@ -1,40 +1,31 @@
-"""`bayes_factor` and `bayes_factor_binomial`, which take numbers or a table."""
+"""`BayesFactor` from an estimate, a t statistic or a source."""
 
-from collections.abc import Hashable, Sequence
-from inspect import signature
-from typing import Any, overload
+import math
+from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from bayesnull.api.attach import Priors, from_table
-from bayesnull.api.binomial import from_count_table
-from bayesnull.api.sources import is_source
-from bayesnull.priors import Prior
-from bayesnull.result import BayesFactor
-from bayesnull.result.functions import from_counts, from_estimate
-from bayesnull.result.observed import LikelihoodName
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import check_quantity, refuse, se_from_t
+from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, weigh
+from bayesnull.api.sources import check_recorded, is_source, once, read, with_prior_last
+from bayesnull.api.table_priors import Priors, needs_units
+from bayesnull.engine.likelihoods import LikelihoodName
+from bayesnull.errors import BayesNullError
+from bayesnull.priors import JZS, Prior
+from bayesnull.priors.base import check_prior
+from bayesnull.result.bayes_factor import BayesFactor
+from bayesnull.result.layout import Layout, lay_out
+
+_DEFAULT_JZS = JZS()
 
 
-@overload
 def bayes_factor(
-    estimate: Any,
-    se: Any = None,
-    df: Any = ...,
-    *,
-    prior: Prior,
-    t: Any = None,
-    null: Any = 0,
-    likelihood: LikelihoodName = "corrected",
-    against: Prior | None = None,
-    threshold: float = 3,
-) -> BayesFactor: ...
-
-
-@overload
-def bayes_factor(
-    source: Any,
+    source: Any = None,
+    se_or_prior: Any = None,
+    df_or_prior: Any = None,
     /,
-    prior: Priors,
+    prior: Priors | None = None,
     *,
     estimate: Any = None,
     se: Any = None,
@@ -43,22 +34,27 @@ def bayes_factor(
     null: Any = None,
     n_eff: Any = None,
     term: Any = None,
-    likelihood: LikelihoodName = "corrected",
-    against: Prior | None = None,
-    threshold: float = 3,
+    likelihood: LikelihoodName | RECORDED = RECORDED,
+    against: Prior | RECORDED | None = RECORDED,
+    threshold: float | RECORDED = RECORDED,
     robustness: bool = True,
     suffix: str = "",
-) -> BayesFactor: ...
-
-
-def bayes_factor(*args: Any, **kwargs: Any) -> BayesFactor:
+) -> BayesFactor:
     """Give the Bayes factor for an estimate and its standard error.
 
-    Given a table, fitted model or test result first, it takes the arguments of `attach` instead,
-    as in ``bayes_factor(fit, {"dose": HalfNormal(-20)})``.
+    There are three ways to call it. The prior comes last, or by name.
+
+    - ``bayes_factor(estimate, se, df, prior)`` takes numbers, arrays or Series.
+    - ``bayes_factor(source, prior)`` takes a table, fitted model or test result, with the
+      arguments of `attach`.
+    - ``bayes_factor(results)`` repeats the analysis that a result table recorded.
 
     Parameters
     ----------
+    source : DataFrame, fitted model or test result
+        Anything that `tidy` reads, or else the estimate.
+    se_or_prior, df_or_prior
+        `se` and `df` by position. The prior may follow the last argument that is given.
     estimate : float, array or Series
         The observed value, in raw units.
     se : float, array or Series
@@ -71,13 +67,21 @@ def bayes_factor(*args: Any, **kwargs: Any) -> BayesFactor:
         In place of `se`, which is then (estimate − null) / t.
     null : float, array or Series
         The value under H0.
+    n_eff : float, array or Series, optional
+        For a standardized prior: n for one sample or n pairs, n1 n2 / (n1 + n2) for two groups.
+    term : column name or values, optional
+        The names of a source's rows.
     likelihood : {"corrected", "t", "normal"}
-        ``"corrected"`` is normal, with the SE multiplied by 1 + 20/df² when df < 30.
+        ``"corrected"``, the default, is normal, with the SE multiplied by 1 + 20/df² when df < 30.
         ``"t"`` is a shifted, scaled t distribution. ``"normal"`` takes the SE as given.
     against : Prior, optional
         An interval null or rival theory, in place of the point null.
     threshold : float
-        B above this supports H1, and B below its reciprocal supports H0.
+        B above this supports H1, and B below its reciprocal supports H0. The default is 3.
+    robustness : bool
+        Ignored, so that any call to `attach` also works here.
+    suffix : str
+        Picks among the sets of results in a table.
 
     Returns
     -------
@@ -92,58 +96,80 @@ def bayes_factor(*args: Any, **kwargs: Any) -> BayesFactor:
     >>> round(bn.bayes_factor(1, 2, prior=bn.HalfNormal(10), against=bn.Uniform(-1, 1)).bf10, 5)
     0.31389
     """
-    if args and is_source(args[0]):
-        return from_table(*args, **kwargs)
-    if args and isinstance(args[-1], Prior):
-        return from_estimate(*args[:-1], prior=args[-1], **kwargs)
-    return from_estimate(*args, **kwargs)
+    prior, source, second, third = with_prior_last(prior, source, se_or_prior, df_or_prior)
+    settings = Settings(likelihood, against, threshold)
+    given = {"estimate": estimate, "se": once("se", second, se), "t": t}
+    given |= {"df": once("df", third, df), "null": null, "n_eff": n_eff}
+    if is_source(source):
+        if second is not None:
+            check_prior(second)
+        return _from_source(source, prior, given | {"term": term}, settings, suffix)
+    if term is not None:
+        raise BayesNullError("term= names the rows of a table. Label numbers with a Series.")
+    return _from_estimate(given | {"estimate": once("estimate", source, estimate)}, prior, settings)
 
 
-@overload
-def bayes_factor_binomial(
-    successes: Any,
-    trials: Any,
+def _from_source(
+    source: Any, prior: Priors | None, overrides: dict[str, Any], settings: Settings, suffix: str
+) -> BayesFactor:
+    check_suffix(suffix)
+    if prior is None:
+        check_recorded(source, suffix)
+    effects, recalled = read(source, overrides, prior is not None and needs_units(prior), suffix)
+    analysis = analyse_effects(effects, prior, settings, recalled, keep=True)
+    is_repeat = prior is None and settings.likelihood is RECORDED is settings.against
+    if recalled and is_repeat and effects is recalled.effects:
+        recalled.confirm(analysis.log_bf)
+    return BayesFactor._of(analysis, Layout((len(effects),), analysis.sample.naming.index))
+
+
+def _from_estimate(given: dict[str, Any], prior: Any, settings: Settings) -> BayesFactor:
+    se, t, df, null, n_eff = given["se"], given["t"], given["df"], given["null"], given["n_eff"]
+    if se is None and t is None:
+        raise BayesNullError("Give either se or t with the estimate. For raw scores, use bn.ttest.")
+    if se is not None and t is not None:
+        raise BayesNullError("Give either se or t, but not both: t only serves to find the SE.")
+    inputs = {
+        "estimate": given["estimate"],
+        **({"se": se} if t is None else {"t": t}),
+        "df": math.inf if df is None else df,
+        "null": 0.0 if null is None else null,
+        **({} if n_eff is None else {"n_eff": n_eff}),
+    }
+    layout, numbers = lay_out(inputs, prior, *settings.rivals)
+    observed: dict[str, Values] = dict(zip(inputs, numbers, strict=True))
+    for role, values in observed.items():
+        check_quantity(role, values, layout.labels)
+    if t is not None:
+        estimate = observed.pop("estimate")
+        se = se_from_t(estimate - observed["null"], observed.pop("t"), layout.labels)
+        observed = {"estimate": estimate, "se": se} | observed
+    return weigh(observed, layout, prior, settings)
+
+
+def bayes_factor_t(
+    t: Any,
+    n1: Any,
+    n2: Any = None,
+    prior: Prior = _DEFAULT_JZS,
     *,
-    prior: Prior,
-    null: Any = 0.5,
     against: Prior | None = None,
     threshold: float = 3,
-) -> BayesFactor: ...
-
-
-@overload
-def bayes_factor_binomial(
-    data: pd.DataFrame,
-    /,
-    successes: Any,
-    trials: Any = None,
-    *,
-    prior: Prior,
-    by: Hashable | Sequence[Hashable] | None = None,
-    null: Any = 0.5,
-    against: Prior | None = None,
-    threshold: float = 3,
-) -> BayesFactor: ...
-
-
-def bayes_factor_binomial(*args: Any, **kwargs: Any) -> BayesFactor:
-    """Give the exact Bayes factor for successes out of trials.
-
-    Given a DataFrame first, `successes`, `trials` and `null` may name its columns. Without
-    `trials`, each row is one trial, scored 1 or 0. ``by=`` then sums the counts within groups,
-    such as subjects, and gives one row for each.
+) -> BayesFactor:
+    """Give the Bayes factor for a t statistic, with a prior on Cohen's d.
 
     Parameters
     ----------
-    successes, trials : int, array or Series
-        The counts.
+    t : float, array or Series
+        The t statistic.
+    n1 : float, array or Series
+        The size of the sample or first group, or the number of pairs.
+    n2 : float, array or Series, optional
+        The size of the second group. Leave it out for one sample or paired data.
     prior : Prior
-        What H1 predicts for the proportion minus `null`, or a `Beta` on the proportion itself.
-        It must allow no proportion outside [0, 1].
-    null : float, array or Series
-        The proportion under H0.
+        `JZS`, or any prior wrapped in `Standardized`.
     against : Prior, optional
-        An interval null or rival theory, in place of the point null.
+        A standardized prior to compare with, in place of the point null.
     threshold : float
         B above this supports H1, and B below its reciprocal supports H0.
 
@@ -153,20 +179,20 @@ def bayes_factor_binomial(*args: Any, **kwargs: Any) -> BayesFactor:
 
     Examples
     --------
-    >>> import pandas as pd
     >>> import bayesnull as bn
-    >>> round(bn.bayes_factor_binomial(27, 32, prior=bn.Uniform(0, 0.5)).bf10)
-    1293
-    >>> trials = pd.DataFrame({"subject": list("aaabbb"), "correct": [1, 1, 1, 0, 1, 0]})
-    >>> result = bn.bayes_factor_binomial(trials, "correct", by="subject", prior=bn.Beta(1, 1))
-    >>> result.bf10.round(2).to_dict()
-    {'a': 2.0, 'b': 0.67}
+    >>> round(bn.bayes_factor_t(-10, 100, prior=bn.JZS(alternative="greater")).bf10, 5)
+    0.01254
     """
-    if args and isinstance(args[0], pd.DataFrame):
-        return from_count_table(*args, **kwargs)
-    return from_counts(*args, **kwargs)
-
-
-# Editors and help() show the form that takes numbers, not *args and **kwargs.
-vars(bayes_factor)["__signature__"] = signature(from_estimate)
-vars(bayes_factor_binomial)["__signature__"] = signature(from_counts)
+    if isinstance(n2, Prior):
+        prior, n2 = n2, None
+    settings = Settings("t", against, threshold)
+    sizes = {"n1": n1} if n2 is None else {"n1": n1, "n2": n2}
+    layout, (t, *counts) = lay_out({"t": t, **sizes}, prior, *settings.rivals)
+    check_quantity("t", t, layout.labels)
+    for name, count in zip(sizes, counts, strict=True):
+        rule = f"{name} must be finite and at least 1"
+        refuse((count < 1) | (count == np.inf), count, rule, "Give a sample size.", layout.labels)
+    df = sum(counts) - len(counts)
+    refuse(df < 1, df, "The df must be at least 1", "A t-test needs more data.", layout.labels)
+    n_eff = counts[0] if n2 is None else counts[0] * counts[1] / (df + 2)
+    return weigh({"t": t, "df": df, "n_eff": n_eff}, layout, prior, settings)

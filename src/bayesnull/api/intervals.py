@@ -8,8 +8,9 @@ from scipy.special import stdtrit
 
 from bayesnull._util.checks import as_number, check_proportion
 from bayesnull._util.names import listing
-from bayesnull.api.effect_values import per_effect
 from bayesnull.api.sources import as_effects
+from bayesnull.api.table_priors import per_effect
+from bayesnull.api.tidy import effects_table
 from bayesnull.errors import BayesNullError
 from bayesnull.priors.parameters import check_positive
 
@@ -58,10 +59,11 @@ def interval_test(
     """
     level = as_number(level, "level")
     check_proportion(level, "level")
-    source, table = as_effects(estimate, se=se, df=df, null=null)
+    effects = as_effects(estimate, se=se, df=df, null=null)
+    table = effects_table(effects)
     if taken := [name for name in ("ci_lower", "ci_upper", "conclusion") if name in table]:
         raise BayesNullError(f"The table already has {listing(taken)}. Drop or rename them first.")
-    smallest = per_effect(source, table, smallest, "smallest")
+    smallest = per_effect(effects, smallest, "smallest")
     check_positive(smallest, "smallest", "It is the half-width of the null region.", table.index)
     estimate, se, df, null = table[["estimate", "se", "df", "null"]].to_numpy().T
     codes, distinct = pd.factorize(df, use_na_sentinel=False)

@@ -6,22 +6,22 @@ from typing import Any, Literal
 import pandas as pd
 
 from bayesnull._util.checks import as_number
-from bayesnull.api.attach import Priors, attach
-from bayesnull.api.effect_values import align_groups
-from bayesnull.designs.columns import Names
+from bayesnull.api.pipeline import Settings, attach_to_design
+from bayesnull.api.table_priors import Priors
+from bayesnull.designs.columns import ColumnNames
 from bayesnull.designs.long.contrast import long_contrast_effects
 from bayesnull.designs.long.ttest import ttest_effects
 from bayesnull.designs.model.contrast import model_contrast_effects
 from bayesnull.designs.weights import Weights
-from bayesnull.effects import COLUMNS, Effects
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
-from bayesnull.result.observed import LikelihoodName
 
 
 def ttest(
     data: pd.DataFrame,
     dv: Hashable,
+    prior: Priors | None = None,
     *,
     between: Hashable | None = None,
     within: Hashable | None = None,
@@ -29,9 +29,8 @@ def ttest(
     levels: Sequence[object] | None = None,
     null: float = 0,
     equal_var: bool | Literal["auto"] = "auto",
-    by: Names = None,
-    prior: Priors | None = None,
-    likelihood: LikelihoodName = "corrected",
+    by: ColumnNames = None,
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
     robustness: bool = True,
@@ -85,7 +84,7 @@ def ttest(
     0     Control  June - August      0.08  0.28  29.0  insensitive
     1  Meditation  June - August      0.91  0.21  29.0           H1
     """
-    table = ttest_effects(
+    effects = ttest_effects(
         data,
         dv,
         between=between,
@@ -96,22 +95,24 @@ def ttest(
         equal_var=equal_var,
         by=by,
     )
-    return attach_to_design(table, prior, likelihood, against, threshold, robustness, suffix)
+    return attach_to_design(
+        effects, prior, Settings(likelihood, against, threshold), robustness, suffix
+    )
 
 
 def contrast(
     source: Any,
     weights: Weights,
+    prior: Priors | None = None,
     *,
     dv: Hashable | None = None,
-    between: Names = None,
-    within: Names = None,
+    between: ColumnNames = None,
+    within: ColumnNames = None,
     subject: Hashable | None = None,
-    by: Names = None,
+    by: ColumnNames = None,
     null: float = 0,
     equal_var: bool | Literal["auto"] = True,
-    prior: Priors | None = None,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
     robustness: bool = True,
@@ -175,13 +176,15 @@ def contrast(
     null = as_number(null, "null")
     design: dict[str, Any] = {"dv": dv, "between": between, "within": within, "subject": subject}
     if isinstance(source, pd.DataFrame):
-        table = long_contrast_effects(
+        effects = long_contrast_effects(
             source, weights, **design, by=by, null=null, equal_var=equal_var
         )
     else:
-        table = model_contrast_effects(source, weights, by=by, null=null)
+        effects = model_contrast_effects(source, weights, by=by, null=null)
         _refuse_design(design | {"equal_var": None if equal_var is True else equal_var})
-    return attach_to_design(table, prior, likelihood, against, threshold, robustness, suffix)
+    return attach_to_design(
+        effects, prior, Settings(likelihood, against, threshold), robustness, suffix
+    )
 
 
 def _refuse_design(arguments: Mapping[str, object]) -> None:
@@ -191,32 +194,3 @@ def _refuse_design(arguments: Mapping[str, object]) -> None:
             f"A fitted model fixes its own design and error term. Leave out {', '.join(given)} "
             "or pass the long data in place of the model."
         )
-
-
-def attach_to_design(
-    table: pd.DataFrame | Effects,
-    prior: Priors | None,
-    likelihood: LikelihoodName,
-    against: Prior | None,
-    threshold: float,
-    robustness: bool,
-    suffix: str,
-) -> pd.DataFrame:
-    """Attach Bayes factors to a design's table, if there is a prior."""
-    table = table.table if isinstance(table, Effects) else table
-    if prior is None:
-        if against is not None:
-            raise BayesNullError("against= is compared with a model of H1. Give prior= too.")
-        return table
-    # Naming the columns keeps a by= column called "t" or "p" from being read as a statistic.
-    roles: dict[str, Any] = {role: role for role in COLUMNS}
-    return attach(
-        table,
-        align_groups(prior, table),
-        likelihood=likelihood,
-        against=align_groups(against, table),
-        threshold=threshold,
-        robustness=robustness,
-        suffix=suffix,
-        **roles,
-    )

@@ -5,17 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull import heuristics
-from bayesnull.api.attach import from_table
-from bayesnull.api.effect_values import per_effect
+from bayesnull.api.bayes_factor import bayes_factor
 from bayesnull.api.sources import as_effects
+from bayesnull.api.table_priors import per_effect
+from bayesnull.api.tidy import effects_table
 from bayesnull.effects import COLUMNS
 from bayesnull.errors import BayesNullError
-from bayesnull.heuristics.sizes import Shape
 from bayesnull.priors import JZS, Prior
+from bayesnull.priors.shapes import SHAPES, up_to
 
 _DEFAULT_JZS = JZS()
-_SHAPES: tuple[Shape, ...] = ("uniform", "normal", "half-normal")
 _SHOWN = ["prior", "likelihood", "bf10", "log_bf10", "evidence"]
 
 
@@ -72,17 +71,18 @@ def shape_check(
     """
     if not (isinstance(jzs, Prior) and jzs.standardized):
         raise BayesNullError(f"jzs must be a standardized prior, such as bn.JZS(1), not {jzs!r}.")
-    source, table = as_effects(estimate, se=se, df=df, null=null, n_eff=n_eff)
-    maximum = per_effect(source, table, maximum, "maximum")
+    effects = as_effects(estimate, se=se, df=df, null=null, n_eff=n_eff)
+    table = effects_table(effects)
+    maximum = per_effect(effects, maximum, "maximum")
     # Rows go by number from here on: whether an intercept is tested is already settled.
     numbers = table[list(COLUMNS[1:])].reset_index(drop=True)
 
     def results(prior: Prior, likelihood: Any) -> pd.DataFrame:
-        result = from_table(numbers, prior, likelihood=likelihood, threshold=threshold)
+        result = bayes_factor(numbers, prior, likelihood=likelihood, threshold=threshold)
         name = "noncentral t" if prior.standardized else likelihood
         return result.to_frame(robustness=False).assign(likelihood=name)[_SHOWN]
 
-    shapes = [heuristics.maximum(maximum, shape) for shape in _SHAPES]
+    shapes = [up_to(maximum, shape) for shape in SHAPES]
     parts = [results(prior, likelihood) for likelihood in ("corrected", "t") for prior in shapes]
     tested = parts[0]["log_bf10"].notna()
     parts = [part[tested] for part in parts]

@@ -1,15 +1,21 @@
-"""Let one function take plain numbers as well as tables, models and tests."""
+"""Read what a verb was given: plain numbers, a source, or a table of earlier results."""
 
 import numbers
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from bayesnull.api.tidy import tidy
+from bayesnull._util.names import listing
+from bayesnull.adapters.reading import overridden, read_effects
+from bayesnull.effects import Effects
+from bayesnull.errors import BayesNullError
+from bayesnull.priors import Prior
 from bayesnull.result.layout import lay_out
+from bayesnull.result.recall import Recalled, recall, recorded_suffixes
 
 # By exact type, since scipy's test results are tuples too.
-_PLAIN = {float, int, list, tuple, range, str, type(None), type(pd.NA)}
+_PLAIN = frozenset({float, int, list, tuple, range, str, type(None), type(pd.NA)})
 
 
 def is_source(first: object) -> bool:
@@ -20,12 +26,59 @@ def is_source(first: object) -> bool:
     return not hasattr(first, "__array__") or hasattr(first, "columns")
 
 
-def as_effects(first: Any, **overrides: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Read estimates or a source. Give the frame whose columns may be named, and its effects."""
+def read(
+    source: Any, overrides: dict[str, Any], needs_units: bool = True, suffix: str = ""
+) -> tuple[Effects, Recalled | None]:
+    """Read a source. A result table is read by its record, from the first set unless named."""
+    if not (sets := recorded_suffixes(source)):
+        return read_effects(source, needs_units=needs_units, **overrides), None
+    recalled = recall(source, next(each for each in (suffix, "", sets[0]) if each in sets))
+    effects = recalled.effects
+    if given := {role: value for role, value in overrides.items() if value is not None}:
+        effects = overridden(effects, given, needs_units)
+    if needs_units and effects.t is not None and np.isnan(effects.se).all():
+        raise BayesNullError(
+            "The table has a test statistic but no estimate, so no units. Give it with estimate=."
+        )
+    return effects, recalled
+
+
+def check_recorded(source: Any, suffix: str) -> None:
+    """Refuse a source that has no one analysis to repeat."""
+    sets = recorded_suffixes(source)
+    if not sets:
+        raise BayesNullError(
+            "There is no prior, and no record of one, such as attach adds to a table. Give a "
+            "model of H1, as in bayes_factor(table, bn.HalfNormal(5))."
+        )
+    if suffix not in sets and (suffix or len(sets) > 1):
+        raise BayesNullError(
+            f"Choose a set of results with suffix=. The table has {listing(sets)}."
+        )
+
+
+def as_effects(first: Any, **overrides: Any) -> Effects:
+    """Read estimates or a source."""
     if not is_source(first):
         given = {"estimate": first} | {k: v for k, v in overrides.items() if v is not None}
         layout, values = lay_out(given)
         index = pd.RangeIndex(layout.rows) if layout.labels is None else layout.labels
         first, overrides = pd.DataFrame(dict(zip(given, values, strict=True)), index=index), {}
-    table = tidy(first, **overrides)
-    return first if isinstance(first, pd.DataFrame) else table, table
+    return read(first, overrides)[0]
+
+
+def with_prior_last(prior: Any, *given: Any) -> tuple[Any, ...]:
+    """Give the prior and the other arguments, when it may have taken the place of any of them."""
+    for at, value in enumerate(given):
+        if isinstance(value, Prior) or (at and isinstance(value, dict)):
+            if prior is not None or any(later is not None for later in given[at + 1 :]):
+                raise BayesNullError("Give the prior once: after the data, or as prior=.")
+            return value, *given[:at], *[None] * (len(given) - at)
+    return prior, *given
+
+
+def once(name: str, by_position: Any, by_name: Any) -> Any:
+    """Take an argument that may be given in either way."""
+    if by_position is not None and by_name is not None:
+        raise BayesNullError(f"{name} is given twice, by position and as {name}=. Drop one.")
+    return by_name if by_position is None else by_position

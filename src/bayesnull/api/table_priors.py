@@ -10,15 +10,17 @@ import pandas as pd
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import aligned, as_numbers, refuse
 from bayesnull._util.columns import find_column
-from bayesnull._util.names import listing, suggestion
+from bayesnull._util.names import Names, listing, spelling, suggestion
 from bayesnull._util.terms import flat_terms, is_intercept
-from bayesnull.effects import COLUMNS, Effects
+from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
-from bayesnull.priors import Prior
+from bayesnull.priors import Point, Prior
 from bayesnull.priors.base import check_prior
-from bayesnull.priors.parameters import Parameter
-from bayesnull.result.analysis import Assignment
+from bayesnull.priors.parameters import Parameter, frozen
+from bayesnull.result.hypotheses import Assignment, spread
 from bayesnull.result.layout import Layout
+
+type Priors = Prior | Mapping[Any, Prior]
 
 _SUGGESTED = 1000
 
@@ -47,7 +49,7 @@ def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
     return Census(terms, any(part.has_effects for part in parts))
 
 
-def needs_units(prior: Prior | Mapping[Any, Prior]) -> bool:
+def needs_units(prior: Priors) -> bool:
     """Check the priors, and say whether any is in raw units."""
     priors = list(prior.values()) if isinstance(prior, Mapping) else [prior]
     if not priors:
@@ -57,9 +59,7 @@ def needs_units(prior: Prior | Mapping[Any, Prior]) -> bool:
     return not all(each.standardized for each in priors)
 
 
-def assign(
-    prior: Prior | Mapping[Any, Prior], effects: Effects, whole: Census | None = None
-) -> list[Assignment]:
+def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list[Assignment]:
     """Bind one prior to every row but an intercept among others, or each prior to its term."""
     if isinstance(prior, Mapping):
         pairs = list(zip(prior.values(), _rows_of(list(prior), effects.term, whole), strict=True))
@@ -82,7 +82,7 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
 
     def resolve(value: Parameter) -> Floats:
         if isinstance(value, pd.Series):
-            value = _on_groups_or_rows(value, table)
+            value = _on_groups(value, effects)
             by_term = (
                 not table.index.isin(value.index).all() and effects.term.isin(value.index).any()
             )
@@ -98,34 +98,25 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
     return prior.bound(resolve, table.index if rows is None else table.index[rows])
 
 
-def group_columns(table: pd.DataFrame) -> list[Any]:
-    """Name the columns before `term` in an effects table, which is where `by=` puts its labels."""
-    columns = table.columns.tolist()
-    return columns[: columns.index("term")] if set(COLUMNS).issubset(columns) else []
-
-
-def on_groups(value: Any, table: pd.DataFrame) -> Any:
-    """Give each row its group's value, if `value` is a Series indexed by `by=` labels."""
-    if not isinstance(value, pd.Series) or not (keys := group_columns(table)):
+def _on_groups(value: pd.Series, effects: Effects) -> pd.Series:
+    """Give each row its group's value, if `value` is indexed by `by=` labels."""
+    keys, index = effects.keys, effects.table.index
+    if keys is None or keys.columns.empty:
         return value
-    named = set(value.index.names) <= set(keys)
-    labels = table.set_index(list(value.index.names) if named else keys).index
+    named = set(value.index.names) <= set(keys.columns)
+    labels = keys.set_index(list(value.index.names if named else keys.columns)).index
     found = labels.isin(value.index) if labels.nlevels == value.index.nlevels else np.array(False)
-    fits = found.all() or (found.any() and not table.index.isin(value.index).all())
-    if named or (fits and not value.index.equals(table.index)):
-        return aligned(value, labels, "A Series of values by group").set_axis(table.index)
-    return value
-
-
-def _on_groups_or_rows(value: pd.Series, table: pd.DataFrame) -> pd.Series:
-    """Refuse a Series whose labels could as well be a finished table's rows as its groups."""
-    grouped: pd.Series = on_groups(value, table)
-    could_be_rows = value.index.names == table.index.names and table.index.isin(value.index).all()
-    is_doubtful = grouped is not value and could_be_rows
-    if is_doubtful and not grouped.equals(aligned(value, table.index, "A Series")):
+    covers_rows = index.isin(value.index).all()
+    fits = found.all() or (found.any() and not covers_rows)
+    if not named and (not fits or value.index.equals(index)):
+        return value
+    grouped = aligned(value, labels, "A Series of values by group").set_axis(index)
+    # Only a table that the caller holds has row labels that a Series could mean.
+    could_be_rows = effects.source is not None and covers_rows and value.index.names == index.names
+    if could_be_rows and not grouped.equals(aligned(value, index, "A Series")):
         raise BayesNullError(
             "The labels of the prior's Series fit both the table's rows and its groups. For "
-            f"groups, name its index: .rename_axis({group_columns(table)[0]!r}). For rows, add it "
+            f"groups, name its index: .rename_axis({keys.columns[0]!r}). For rows, add it "
             "to the table as a column."
         )
     return grouped
@@ -138,6 +129,21 @@ def column_values(table: pd.DataFrame, value: Any, name: str) -> Floats:
     if isinstance(value, pd.Series):
         value = aligned(value, table.index, name)
     return as_numbers(value, name)
+
+
+def per_effect(effects: Effects, value: Any, name: str) -> Floats:
+    """Read a number, array, Series, column, or a dict of them by term.
+
+    Terms that a dict leaves out get NaN, and so does an intercept among others unless it is named.
+    """
+    # A Point carries the numbers through the rules that match priors to rows.
+    points: Priors = (
+        {term: Point(frozen(each, name)) for term, each in value.items()}
+        if isinstance(value, Mapping)
+        else Point(frozen(value, name))
+    )
+    pieces = [(next(point.parameters()), rows) for point, rows in assign(points, effects)]
+    return np.broadcast_to(spread(pieces, len(effects), np.nan), len(effects))
 
 
 def _has_effects(effects: Effects, intercept: Any) -> bool:
@@ -169,33 +175,27 @@ def _shortlist(distinct: Any, names: list[Any]) -> Any:
     if len(distinct) <= _SUGGESTED:
         return np.arange(len(distinct))
     squeezed = distinct.astype(str).str.lower().str.replace("[\\s\xa0]", "", regex=True)
-    wanted = ["".join(_spelling(name).lower().split()) for name in names]
+    wanted = ["".join(spelling(_flat(name)).lower().split()) for name in names]
     kept = squeezed.isin(wanted) | distinct.isin(names)
     kept[:_SUGGESTED] = True
     return np.flatnonzero(kept)
 
 
-def _spelling(term: Any) -> str:
-    """Spell a MultiIndex label as `tidy` does, so that either form names it."""
-    return " ".join((": ".join(map(str, term)) if isinstance(term, tuple) else str(term)).split())
+def _flat(term: Any) -> Any:
+    """Write a MultiIndex label as `tidy` does, so that either form names it."""
+    return ": ".join(map(str, term)) if isinstance(term, tuple) else term
 
 
 def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
-    """Match names to terms. Letter case counts only where it tells two terms apart."""
-    alike: dict[str, list[Any]] = {}
-    for term in terms:
-        alike.setdefault(_spelling(term).casefold(), []).append(term)
-    named = []
-    claimed: set[Any] = set()
+    """Match names to terms, each of which may be named once."""
+    known, named, claimed = Names(map(_flat, terms)), [], set[Any]()
     for name in names:
-        found = alike.get(_spelling(name).casefold(), [])
-        # "x" and "X" can be two predictors, but "x" and "x " cannot.
-        found = [term for term in found if _spelling(term) == _spelling(name)] or found
+        found = [terms[at] for at in known.find(_flat(name))]
         if terms and not found:
             raise BayesNullError(
                 f"The prior names {name!r}, which is not a term. {suggestion(name, terms)}"
             )
-        if len(set(map(_spelling, found))) > 1 or claimed.intersection(found):
+        if claimed.intersection(found):
             raise BayesNullError(
                 f"The prior's term {name!r} is ambiguous: it matches {listing(found)}. "
                 "Name each term once, spelt as in the table."

@@ -5,8 +5,9 @@ from typing import Any
 import pandas as pd
 
 from bayesnull._util.terms import flat_terms
-from bayesnull.adapters import is_effects_table, read_effects
-from bayesnull.effects import NUMBERS
+from bayesnull.adapters import is_effects_table
+from bayesnull.api.sources import read
+from bayesnull.effects import NUMBERS, Effects
 
 
 def tidy(
@@ -49,10 +50,13 @@ def tidy(
        term  estimate   se    df  null  n_eff
     0  dose       3.0  2.0  28.0   0.0    NaN
     """
-    effects = read_effects(
-        source, estimate=estimate, se=se, t=t, df=df, null=null, n_eff=n_eff, term=term
-    )
-    if effects.source is None:
+    overrides = {"term": term, "estimate": estimate, "se": se, "t": t, "df": df}
+    return effects_table(read(source, overrides | {"null": null, "n_eff": n_eff})[0])
+
+
+def effects_table(effects: Effects) -> pd.DataFrame:
+    """Write effects as a table. One that was an effects table keeps its other columns."""
+    if (source := effects.source) is None:
         return effects.to_frame()
     if is_effects_table(source):
         numbers = {role: effects.per_row(role).copy() for role in NUMBERS}

@@ -10,7 +10,7 @@ from bayesnull import heuristics
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import refuse
 from bayesnull._util.names import Names, folded
-from bayesnull.api.raw_data import attach_to_design
+from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.awareness.measures import (
     across_subjects,
     means_among,
@@ -19,12 +19,12 @@ from bayesnull.awareness.measures import (
     terms_of,
 )
 from bayesnull.awareness.trials import Trials, count_trials
-from bayesnull.designs.columns import Names as ColumnNames
+from bayesnull.designs.columns import ColumnNames
 from bayesnull.effects import Texts, join_notes, with_keys
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
-from bayesnull.priors import Beta, Prior
+from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
-from bayesnull.result.observed import LikelihoodName
 
 # A mean that is zero in exact arithmetic can come out just above it.
 _ROUNDING = 1e-12
@@ -32,6 +32,7 @@ _ROUNDING = 1e-12
 
 def awareness(
     data: pd.DataFrame,
+    prior: Mapping[str, Prior] | None = None,
     *,
     correct: Hashable | None = None,
     confidence: Hashable,
@@ -41,8 +42,7 @@ def awareness(
     stimulus: Hashable | None = None,
     response: Hashable | None = None,
     by: ColumnNames = None,
-    prior: Mapping[str, Prior] | None = None,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
     robustness: bool = True,
@@ -145,10 +145,9 @@ def awareness(
         notes=join_notes(effects.notes, np.where(np.isnan(effects.se), "", reasons.ravel())),
         details=effects.details | {"maximum": maxima.ravel()},
     )
-    table = attach_to_design(effects, priors, likelihood, against, threshold, robustness, suffix)
-    # A group without a maximum would show the prior U[nan, nan].
-    table[f"prior{suffix}"] = table[f"prior{suffix}"].where(table[f"log_bf10{suffix}"].notna())
-    return table
+    return attach_to_design(
+        effects, priors, Settings(likelihood, against, threshold), robustness, suffix
+    )
 
 
 def awareness_measures(
@@ -206,15 +205,12 @@ def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
     """Refuse H(0, 5) for 5%: on a proportion it is a hundred times too vague, and favours H0."""
     for term, prior in priors.items():
         check_prior(prior)
-        if folded(term) not in ("accuracy", "guessing", "slope") or prior.standardized:
+        if folded(term) not in ("accuracy", "guessing", "slope") or prior.quantity != "effect":
             continue
-        # A column's values are not known yet, and the size of a Beta is a count.
-        numbers = prior.mapped(
-            lambda value: np.nan if isinstance(value, str) else np.asarray(value)
-        )
-        if numbers.form().family is not Beta:
-            rule = f"The prior of {term!r} is on a proportion, so its size must be at most 1"
-            refuse(numbers.size > 1, numbers.size, rule, "Write 5% as 0.05.")
+        # A column's values are not known yet.
+        size = prior.mapped(lambda v: np.nan if isinstance(v, str) else np.asarray(v)).size
+        rule = f"The prior of {term!r} is on a proportion, so its size must be at most 1"
+        refuse(size > 1, size, rule, "Write 5% as 0.05.")
 
 
 def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Texts]:

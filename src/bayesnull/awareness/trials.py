@@ -11,7 +11,7 @@ from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_numbers, refuse
 from bayesnull._util.names import folded, listing, spelling
 from bayesnull.designs.columns import (
-    Names,
+    ColumnNames,
     as_list,
     find_columns,
     read_outcome,
@@ -47,7 +47,7 @@ def count_trials(
     subject: Hashable,
     stimulus: Hashable | None,
     response: Hashable | None,
-    by: Names,
+    by: ColumnNames,
     chance: float,
 ) -> Trials:
     """Read trial-level data. A trial with any of these columns empty is left out."""

@@ -13,7 +13,7 @@ from bayesnull._util.names import listing
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.errors import BayesNullError
 
-type Names = Hashable | Sequence[Hashable] | None
+type ColumnNames = Hashable | Sequence[Hashable] | None
 
 
 def as_list(names: Any) -> list[Any]:

@@ -1,15 +1,15 @@
 """The Bayes factor against the point null: the likelihood ratio averaged over a prior."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, pick, some
+from bayesnull._util.arrays import Floats, Values, magnitude, pick, some
 from bayesnull._util.progress import blocks
-from bayesnull.engine.closed_forms import CLOSED_FORMS
-from bayesnull.engine.likelihoods import Likelihood
+from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.quadrature import integrate
-from bayesnull.priors import Beta, Form
+from bayesnull.priors import Beta, Form, Prior
 
 BLOCK_ROWS = 8192
 # The share of [0, 1] at each end of a beta prior that is taken as a point: its density may be
@@ -17,14 +17,13 @@ BLOCK_ROWS = 8192
 _EDGE = 1e-10
 
 
-def log_bf(data: Likelihood, prior: Form) -> Floats:
+def log_bf(data: Likelihood, prior: Form) -> Values:
     """Give log B for each row, or NaN where a value is missing.
 
     The prior is normalised and in the likelihood's units. Call it with numpy's floating-point
     warnings off: formulas overflow on rows that they then hand on.
     """
-    formula = CLOSED_FORMS.get((type(data), prior.family))
-    result = np.nan if formula is None else formula(data, prior)
+    result = data.formula(prior)
     left = result != result
     if not some(left):
         return result
@@ -53,18 +52,18 @@ def normalised(prior: Form) -> Form:
 class _NoData(Likelihood):
     """A flat likelihood, whose landmark is the prior's own."""
 
-    def __init__(self, centre: Floats, spread: Floats) -> None:
+    def __init__(self, centre: Values, spread: Values) -> None:
         self.centre, self.spread = centre, spread
 
     def log_ratio(self, effect: Floats) -> Floats:
         return np.zeros_like(effect)
 
-    def bulk(self) -> tuple[Floats, Floats]:
+    def bulk(self) -> tuple[Values, Values]:
         return self.centre, self.spread
 
 
-def _missing(*numbers: Floats) -> Any:
-    return np.isnan(sum(abs(values) for values in numbers))
+def _missing(*numbers: Values) -> Any:
+    return np.isnan(sum(magnitude(values) for values in numbers))
 
 
 def _averaged(data: Likelihood, prior: Form, count: int) -> Floats:
@@ -77,7 +76,7 @@ def _averaged(data: Likelihood, prior: Form, count: int) -> Floats:
     if len(points):
         result[points] = data.take(points).log_ratio((lower[points] + upper[points]) / 2)
     if len(rest):
-        method = _with_edges if prior.family is Beta else _integrated
+        method = _METHODS.get(prior.family, _integrated)
         result[rest] = method(data.take(rest), prior.take(rest), len(rest))
     return result
 
@@ -135,3 +134,8 @@ def _landmarks(data: Likelihood, prior: Form, count: int) -> tuple[Floats, Float
     for at, (place, size) in enumerate(lesser, start=2):
         anchors[at], widths[at] = np.clip(place, lower, upper), 3 * size
     return anchors, widths, overlap & (wider < 30 * narrower)
+
+
+_METHODS: frozendict[type[Prior], Callable[[Likelihood, Form, int], Floats]] = frozendict(
+    {Beta: _with_edges}
+)

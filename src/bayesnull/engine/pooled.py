@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
+lazy from scipy.optimize import minimize_scalar
 
-from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.arrays import Floats, Values, pick, shared
 from bayesnull._util.progress import blocks
-from bayesnull.engine.likelihoods import BinomialLikelihood, Likelihood, NormalLikelihood
-from bayesnull.engine.solvers import climb
+from bayesnull.engine.likelihoods.base import Likelihood, Observed, Reading
 from bayesnull.engine.tabulated import Tabulated
 
 _CANDIDATES = 65
@@ -19,18 +19,17 @@ _MANY_ROWS = 500
 _NEGLIGIBLE = 200
 
 
-def pool(data: Likelihood, per_unit: Floats, count: int) -> tuple[Likelihood, Floats]:
-    """Multiply the likelihoods of `count` rows. Also give the product's units."""
+def pool(
+    data: Likelihood, per_unit: Values, observed: Observed, count: int
+) -> tuple[Reading, Observed]:
+    """Multiply the likelihoods of `count` rows. Also summarise their data, where one row can."""
     per_unit = np.broadcast_to(per_unit, count)
-    if isinstance(data, BinomialLikelihood):
-        if np.ptp(data.null) > 0:
-            return PooledLikelihood(data, per_unit), 1.0
-        hits, misses = (np.broadcast_to(n, count).sum() for n in (data.successes, data.failures))
-        return BinomialLikelihood(hits, misses, np.max(data.null)), 1.0
-    precision = np.hypot.reduce(per_unit)
-    if isinstance(data, NormalLikelihood):
-        return NormalLikelihood(np.sum(data.z * per_unit / precision)), precision
-    return PooledLikelihood(data, per_unit / precision), precision
+    if product := data.product(per_unit, observed):
+        return product
+    # Effects that have limits keep their own units.
+    precision = 1.0 if data.support() else np.hypot.reduce(per_unit)
+    pooled = PooledLikelihood(data, per_unit / precision)
+    return Reading(pooled, precision, np.nan), {"null": shared(observed.get("null", 0.0), np.nan)}
 
 
 class PooledLikelihood(Likelihood):
@@ -59,7 +58,7 @@ class PooledLikelihood(Likelihood):
             total += parts @ self.repeats[block]
         return total
 
-    def bulk(self) -> tuple[Floats, Floats]:
+    def bulk(self) -> tuple[Values, Values]:
         """Give the highest peak."""
         return self.peaks[0]
 
@@ -67,12 +66,12 @@ class PooledLikelihood(Likelihood):
         """Give the other peaks."""
         return self.peaks[1:]
 
-    def support(self) -> tuple[Floats, Floats] | None:
+    def support(self) -> tuple[Values, Values] | None:
         """Give the effects that every row allows."""
         support = self.data.support()
-        return support and (support[0].max(), support[1].min())
+        return support and (np.max(support[0]), np.min(support[1]))
 
-    def numbers(self) -> tuple[Floats, ...]:
+    def numbers(self) -> tuple[Values, ...]:
         """Give nothing, since there is one row."""
         return ()
 
@@ -88,9 +87,16 @@ class PooledLikelihood(Likelihood):
         heights = self.log_ratio(grid)
         padded = np.pad(heights, 1, constant_values=-np.inf)
         tops = np.flatnonzero((heights > padded[:-2]) & (heights >= padded[2:]))
-        three = np.clip(tops + np.arange(-1, 2)[:, None], 0, len(grid) - 1)
-        place, height = climb(
-            lambda _, at: self.log_ratio(at), grid[three], heights[three], tolerance=width / 10
+        around = grid[np.clip(tops[:, None] + [-1, 1], 0, len(grid) - 1)]
+        place = np.array(
+            [self._top_between(low, high, width / 10) for low, high in around.tolist()]
         )
+        place = np.where(self.log_ratio(place) > heights[tops], place, grid[tops])
+        height = self.log_ratio(place)
         order = np.argsort(-height)
         return [(place[at], width) for at in order if height[at] > height.max() - _NEGLIGIBLE]
+
+    def _top_between(self, low: float, high: float, tolerance: float) -> float:
+        return minimize_scalar(
+            lambda at: -self.log_ratio(at), bounds=(low, high), options={"xatol": tolerance}
+        ).x

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.polynomial import legendre
 from scipy.special import expit
+lazy from scipy.optimize.elementwise import find_root
 
 from bayesnull._util.arrays import Floats
 from bayesnull._util.progress import blocks
-from bayesnull.engine.solvers import find_roots
 
 _NODES = 128
 _NEGLIGIBLE = 45
@@ -36,11 +36,7 @@ class PrevalencePosterior:
 
     def quantiles(self, levels: Floats) -> Floats:
         """Invert the posterior CDF."""
-        low, high = (np.full(len(levels), limit) for limit in self._range)
-        with np.errstate(all="ignore"):
-            return find_roots(
-                lambda which, x: self._cdf(x) - levels[which], low, high, -levels, 1 - levels, 1e-13
-            )
+        return find_root(lambda x, level: self._cdf(x) - level, self._range, args=(levels,)).x
 
     def probabilities(self) -> Floats:
         """Give each subject's posterior probability that H1 holds for them."""

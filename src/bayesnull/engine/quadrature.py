@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import legendre
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.progress import blocks
 
 # Takes (rows, anchors, offsets). The point is anchor + offset, kept apart so that a very narrow
@@ -46,8 +46,8 @@ def integrate(
     log_f: LogIntegrand,
     anchors: Floats,
     widths: Floats,
-    lower: Floats,
-    upper: Floats,
+    lower: Values,
+    upper: Values,
     one_scale: Any = False,
 ) -> Floats:
     """Give the log of each row's integral from `lower` to `upper`.
@@ -82,7 +82,7 @@ def integrate(
     return result
 
 
-def _segments(anchors: Floats, widths: Floats, lower: Floats, upper: Floats) -> tuple[Any, Floats]:
+def _segments(anchors: Floats, widths: Floats, lower: Values, upper: Values) -> tuple[Any, Floats]:
     """Lay out the first panels: anchor, signed width, y from and to, log area and error."""
     order = np.argsort(anchors, axis=0, kind="stable")
     anchors, widths = np.take_along_axis(anchors, order, 0), np.take_along_axis(widths, order, 0)

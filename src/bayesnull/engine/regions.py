@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Codes, Floats, Values
 from bayesnull.engine.curves import Curves
 from bayesnull.engine.solvers import climb, could_reach, find_roots
 
@@ -14,7 +14,7 @@ _POINTS_A_ROUND = 128
 _PEAK_POINTS = 64
 
 
-def region(curves: Curves, rows: Any, own: Floats, log_threshold: Floats) -> Floats:
+def region(curves: Curves, rows: Any, own: Floats, log_threshold: Values) -> Floats:
     """Give the x below and above 0 where each row's verdict first changes, or ±inf."""
     floor = np.where(own > log_threshold, log_threshold, -log_threshold)
     ceiling = np.where(own < -log_threshold, -log_threshold, log_threshold)
@@ -43,7 +43,7 @@ def peak(curves: Curves, rows: Any) -> tuple[Floats, Floats]:
     return place, np.where(at_small, first, height)
 
 
-def _from_paces(paces: Floats, start: Floats, stop: Floats) -> Floats:
+def _from_paces(paces: Floats, start: Values, stop: Values) -> Floats:
     """Map even paces to places: even inside the window, and ever further apart outside it."""
     inside = np.clip(paces, start, stop)
     beyond = paces - inside
@@ -54,7 +54,7 @@ class _Walks:
     """Walks from each row's own size, one down and one up, until log B leaves its band."""
 
     def __init__(self, curves: Curves, rows: Any, own: Floats, floor: Floats, ceiling: Floats):
-        def paired(down: Floats, up: Floats) -> Floats:
+        def paired(down: Values, up: Values) -> Floats:
             both = np.empty((2, len(rows)))
             both[0], both[1] = down, up
             return both.ravel()
@@ -88,7 +88,7 @@ class _Walks:
         )
         return self.beyond
 
-    def _places(self, walks: Any, paces: Floats) -> Floats:
+    def _places(self, walks: Any, paces: Codes) -> Floats:
         places = _from_paces(self.entry[walks] + _STEP * paces[:, None], -np.inf, self.edge[walks])
         return np.minimum(places, self.limit[walks])
 

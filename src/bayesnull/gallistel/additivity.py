@@ -9,8 +9,9 @@ import pandas as pd
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import check_choice
 from bayesnull._util.names import listing
+from bayesnull.api.bayes_factor import bayes_factor
 from bayesnull.designs.columns import (
-    Names,
+    ColumnNames,
     as_list,
     find_columns,
     measured_rows,
@@ -28,11 +29,10 @@ from bayesnull.designs.groups import (
     split_by,
 )
 from bayesnull.designs.labels import read_labels
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError, warn
 from bayesnull.priors import Uniform
 from bayesnull.result import BayesFactor
-from bayesnull.result.functions import from_estimate
-from bayesnull.result.observed import LikelihoodName
 
 _ROUNDING = (16 * np.finfo(float).eps) ** 2
 
@@ -45,9 +45,9 @@ def additivity(
     factor: Hashable,
     levels: Sequence[object],
     subject: Hashable | None = None,
-    by: Names = None,
+    by: ColumnNames = None,
     converge: Literal["high", "low", "either"] = "either",
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     threshold: float = 3,
 ) -> BayesFactor:
     """Test that two conditions have the same slope, against lines that converge.
@@ -110,7 +110,7 @@ def additivity(
         for values in (*lines[:3], np.minimum(high, low) + 0.0, np.maximum(high, low) + 0.0)
     )
     prior = Uniform(lower, upper)
-    return from_estimate(estimate, se, df, prior=prior, likelihood=likelihood, threshold=threshold)
+    return bayes_factor(estimate, se, df, prior=prior, likelihood=likelihood, threshold=threshold)
 
 
 class Lines(NamedTuple):
@@ -136,7 +136,7 @@ def _compare_lines(
     factor: Hashable,
     levels: Sequence[object],
     subject: Hashable | None,
-    by: Names,
+    by: ColumnNames,
 ) -> tuple[Groups, Lines]:
     """Fit both lines in each `by=` group. With `subject`, fit each subject's and average them."""
     columns = find_columns(

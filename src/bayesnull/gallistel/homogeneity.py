@@ -1,21 +1,21 @@
 """Whether subjects share one rate of success (Gallistel 2009, Illustration 2)."""
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from scipy.special import betaln, xlogy
 
 from bayesnull._util.arrays import Floats, Values
-from bayesnull._util.checks import check_choice
+from bayesnull._util.checks import check_choice, check_counts, checked_threshold
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.result import Evidence
-from bayesnull.result.evidence import checked_threshold
 from bayesnull.result.layout import Layout, lay_out
-from bayesnull.result.observed import check_counts
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Homogeneity(Evidence):
     """Evidence for one rate per subject (H1) over one common rate (H0).
 
@@ -27,9 +27,8 @@ class Homogeneity(Evidence):
     the data support different rates.
     """
 
-    def __init__(self, log_bf: float, threshold: float, subjects: int, method: str) -> None:
-        super().__init__(np.array([log_bf]), threshold, Layout(()))
-        self._subjects, self._method = subjects, method
+    _subjects: int
+    _method: str
 
     def report(self, format: Format = "text") -> str:
         """Write the result as a sentence.
@@ -107,7 +106,7 @@ def homogeneity(
     fit = _flat_prior if method == "exact" else _best_fit
     penalty = 0.0 if method == "exact" else (subjects - 1) / 2 * np.log(subjects)
     log_bf = fit(hits, misses).sum() - fit(hits.sum(), misses.sum()) - penalty
-    return Homogeneity(log_bf.item(), checked_threshold(threshold), subjects, method)
+    return Homogeneity(np.ravel(log_bf), checked_threshold(threshold), Layout(()), subjects, method)
 
 
 def _flat_prior(hits: Values, misses: Values) -> Floats:

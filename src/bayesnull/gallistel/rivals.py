@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import as_number, refuse
-from bayesnull.engine.likelihoods import NormalLikelihood
+from bayesnull.engine.likelihoods.normal import NormalLikelihood
 from bayesnull.engine.marginal import log_bf
 from bayesnull.engine.quadrature import integrate
 from bayesnull.priors import Form, Normal, Uniform
@@ -68,7 +68,7 @@ class _Reciprocal(Prior):
     """The family that is flat on the log axis."""
 
     @staticmethod
-    def log_kernel(u: Floats) -> Floats:
+    def log_kernel(u: Values) -> Values:
         return -np.log(u)
 
     @staticmethod
@@ -119,14 +119,14 @@ def predicted_range(control: Mean, prediction: Prediction) -> tuple[float, float
     """Give the range that holds most of a theory's density for a group's mean."""
     around = control.estimate + np.array([-3, 3]) * control.se
     if isinstance(prediction, Form):
-        ends = around + prediction.extent(3)
+        ends = around + np.array(prediction.extent(3))
     else:
         ends = np.outer(around, prediction.limits())
     return ends.min(), ends.max()
 
 
 def _log_normal(group: Mean, means: Floats) -> Floats:
-    return Normal.log_kernel((group.estimate - means) / group.se) - np.log(group.se)
+    return Form(Normal, group.estimate, group.se, log_mass=0.0).log_density(means)
 
 
 def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floats:

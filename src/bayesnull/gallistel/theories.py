@@ -8,7 +8,7 @@ import pandas as pd
 lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import check_choice, check_limit
+from bayesnull._util.checks import check_choice, check_limit, checked_threshold
 from bayesnull._util.names import listing
 from bayesnull._util.progress import blocks
 from bayesnull.adapters import read_effects
@@ -22,13 +22,13 @@ from bayesnull.designs.groups import group_moments, split_by
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.designs.long.subjects import subject_means
 from bayesnull.effects import Effects
-from bayesnull.engine.likelihoods import corrected_se
+from bayesnull.engine.likelihoods import likelihood_for
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.gallistel import rivals
 from bayesnull.gallistel.rivals import Factor
-from bayesnull.priors import Beta, Normal, Prior
-from bayesnull.result.evidence import checked_threshold, evidence_columns
+from bayesnull.priors import Normal, Prior
+from bayesnull.result.evidence import evidence_columns
 lazy from bayesnull.gallistel import plots
 lazy from bayesnull.present.plots.densities import covering_grid, window
 lazy from bayesnull.present.plots.look import MOST_SERIES
@@ -149,7 +149,7 @@ def plot_theories(
         str(name): rivals.log_prior(study.control, theory[at], means)
         for name, theory in zip(theories, study.theories, strict=True)
     }
-    log_likelihood = Normal.log_kernel((means - estimate) / se) - np.log(se)
+    log_likelihood = Normal(estimate, se).form().log_density(means)
     return plots.plot_rivals(means, priors, log_likelihood, str(study.labels.levels[at]), ax)
 
 
@@ -212,7 +212,7 @@ class _Study:
         )
         self.labels = _group_labels(effects.term)
         rows = np.argsort(self.labels.codes)[np.count_nonzero(self.labels.codes < 0) :]
-        se = corrected_se(effects.se, effects.df) if likelihood == "corrected" else effects.se
+        se = likelihood_for(likelihood, "effect").se_used({"se": effects.se, "df": effects.df})
         self._estimates = effects.per_row("estimate")[rows]
         self._errors = np.broadcast_to(se, len(effects))[rows]
         control_at = self.labels.locate([control])[0]
@@ -273,9 +273,8 @@ def _read_prediction(prediction: object) -> rivals.Prediction:
         return prediction
     if (
         not isinstance(prediction, Prior)
-        or prediction.standardized
+        or prediction.quantity != "effect"
         or not all(isinstance(value, float) for value in prediction.parameters())
-        or prediction.form().family is Beta
     ):
         raise BayesNullError(
             f"{prediction!r} is not a prediction. Give a Factor, or one prior in the outcome's "

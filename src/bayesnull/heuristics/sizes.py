@@ -8,10 +8,10 @@ from scipy.special import stdtrit
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
 from bayesnull.heuristics.inputs import nonzero, positive, read
-from bayesnull.priors import HalfNormal, Normal, Prior, StudentT, Uniform
+from bayesnull.priors import HalfNormal, Normal, Prior, StudentT
 from bayesnull.priors.parameters import Parameter
+from bayesnull.priors.shapes import Shape, up_to
 
-type Shape = Literal["uniform", "normal", "half-normal"]
 type PeakedShape = Literal["half-normal", "normal"]
 
 
@@ -38,12 +38,7 @@ def maximum(largest: Parameter, shape: Shape = "uniform") -> Prior:
     >>> bn.heuristics.maximum(0.4), bn.heuristics.maximum(0.4, "normal")
     (Uniform(0, 0.4), Normal(0.2, 0.1))
     """
-    check_choice(shape, "shape", ("uniform", "normal", "half-normal"))
-    (largest,) = read(largest=largest)
-    nonzero(largest, "The maximum")
-    if shape != "uniform":
-        return expected_effect(largest / 2, shape)
-    return Uniform(np.minimum(largest, 0), np.maximum(largest, 0))
+    return up_to(read(largest=largest)[0], shape)
 
 
 def expected_effect(effect: Parameter, shape: PeakedShape = "half-normal") -> Prior:

@@ -9,8 +9,9 @@ import pandas as pd
 lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Codes, Floats, Mask
-from bayesnull._util.checks import as_number
-from bayesnull.api.raw_data import attach_to_design
+from bayesnull._util.checks import as_number, checked_threshold
+from bayesnull.api.pipeline import Settings, attach_to_design
+from bayesnull.api.sources import with_prior_last
 from bayesnull.designs.groups import ratio
 from bayesnull.designs.long.scores import (
     EqualVariance,
@@ -20,12 +21,11 @@ from bayesnull.designs.long.scores import (
 )
 from bayesnull.designs.long.ttest import TDesign, read_t_design
 from bayesnull.effects import Effects
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
 from bayesnull.planning.study import fixed_priors, whole_number
 from bayesnull.present import rounding
 from bayesnull.priors import Prior
-from bayesnull.result.evidence import checked_threshold
-from bayesnull.result.observed import LikelihoodName
 lazy from bayesnull.planning.plots import plot_running
 
 
@@ -105,8 +105,8 @@ class RunningBayesFactor:
 def sequential(
     data: Any,
     dv: Hashable | None = None,
+    prior: Prior | None = None,
     *,
-    prior: Prior,
     between: Hashable | None = None,
     within: Hashable | None = None,
     subject: Hashable | None = None,
@@ -114,7 +114,7 @@ def sequential(
     null: float = 0,
     equal_var: bool | Literal["auto"] = "auto",
     min_n: int = 2,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
 ) -> RunningBayesFactor:
@@ -147,6 +147,7 @@ def sequential(
     First past 3 or 1/3: n = 5, B = 53.66 (H1)
     Latest: n = 6, B = 902.95 (H1)
     """
+    prior, data, dv = with_prior_last(prior, data, dv)
     fixed_priors(prior, against)
     check_equal_var(equal_var)
     min_n, null = whole_number(min_n, "min_n", 1), as_number(null, "null")
@@ -156,7 +157,7 @@ def sequential(
         data, dv = pd.Series(data).to_frame("score"), "score"
     design = read_t_design(data, dv, between, within, subject, levels, None)
     effects = _running_tests(design, null, equal_var, min_n)
-    table = attach_to_design(effects, prior, likelihood, against, threshold, False, "")
+    table = attach_to_design(effects, prior, Settings(likelihood, against, threshold), False, "")
     return RunningBayesFactor(table, checked_threshold(threshold))
 
 

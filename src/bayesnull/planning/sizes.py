@@ -10,14 +10,13 @@ import pandas as pd
 from scipy.special import chdtri, ndtr
 
 from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number, check_limit, check_proportion
+from bayesnull._util.checks import as_number, check_limit, check_proportion, checked_threshold
 from bayesnull._util.progress import blocks
 from bayesnull._util.verdicts import VERDICTS, verdict_codes
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.engine.solvers import climb, find_roots
 from bayesnull.planning.study import Study, plan, whole_number
 from bayesnull.priors import Prior
-from bayesnull.result.evidence import checked_threshold
-from bayesnull.result.observed import LikelihoodName
 
 LARGEST_N = 10**9
 # In SDs of the estimate, and in normal scores of its SE.
@@ -36,12 +35,12 @@ class SampleSize(NamedTuple):
 def sample_size(
     se: float | None = None,
     n: int | None = None,
+    prior: Prior | None = None,
     *,
-    prior: Prior,
     effect: float | None = None,
     probability: float | None = None,
     groups: int = 1,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
 ) -> SampleSize:
@@ -96,12 +95,12 @@ def sample_size(
 def outcome_probabilities(
     se: float | None = None,
     n: int | None = None,
+    prior: Prior | None = None,
     *,
-    prior: Prior,
     at: Any,
     effect: float | None = None,
     groups: int = 1,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
 ) -> pd.DataFrame:

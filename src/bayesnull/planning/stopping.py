@@ -9,10 +9,10 @@ from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import check_limit
 from bayesnull._util.progress import blocks
 from bayesnull._util.verdicts import VERDICTS, verdict_codes
+from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.planning.study import Study, plan, stopping_thresholds, whole_number
 from bayesnull.priors import Prior
 from bayesnull.result.evidence import verdicts
-from bayesnull.result.observed import LikelihoodName
 
 MOST_STUDIES = 1_000_000
 MOST_PARTICIPANTS = 100_000
@@ -56,14 +56,14 @@ class StoppingSimulation:
 def simulate_stopping(
     se: float | None = None,
     n: int | None = None,
+    prior: Prior | None = None,
     *,
-    prior: Prior,
     max_n: int,
     min_n: int = 10,
     step: int = 1,
     effect: float | None = None,
     groups: int = 1,
-    likelihood: LikelihoodName = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
     h0_threshold: float | None = None,

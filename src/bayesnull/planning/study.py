@@ -6,13 +6,20 @@ from typing import Any
 import numpy as np
 
 from bayesnull._util.arrays import Floats, Values
-from bayesnull._util.checks import as_number, check_choice, check_quantity, refuse
+from bayesnull._util.checks import (
+    as_number,
+    check_quantity,
+    checked_threshold,
+    refuse,
+)
+from bayesnull.api.pipeline import Settings, weigh
+from bayesnull.api.sources import with_prior_last
+from bayesnull.effects import NUMBERS
+from bayesnull.engine.likelihoods import LikelihoodName
 from bayesnull.errors import BayesNullError
-from bayesnull.priors import Beta, Prior
-from bayesnull.result.analysis import Assignment, analyse
-from bayesnull.result.evidence import checked_threshold
-from bayesnull.result.layout import Layout, given_priors
-from bayesnull.result.observed import LIKELIHOODS, Observed
+from bayesnull.priors import Prior
+from bayesnull.priors.base import check_prior
+from bayesnull.result.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -25,8 +32,7 @@ class Study:
     effect: float
     h0_effect: float
     prior: Prior
-    against: Prior | None
-    likelihood: str
+    settings: Settings
 
     @property
     def fewest(self) -> int:
@@ -41,26 +47,29 @@ class Study:
         """Give log B for results that the study might get."""
         layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se))))
         numbers = estimate, se, n - self.groups, 0, n / self.groups**2
-        observed = Observed(self.likelihood, *(layout.flat(np.float64(x)) for x in numbers))
-        analysis = analyse(observed, [Assignment(self.prior)], self.against, np.nan, layout)
-        return analysis.log_bf.reshape(layout.shape)
+        observed = {
+            role: layout.flat(np.asarray(values, dtype=float)[()])
+            for role, values in zip(NUMBERS, numbers, strict=True)
+        }
+        return np.asarray(weigh(observed, layout, self.prior, self.settings).log_bf10)
 
 
 def plan(
     se: float | None,
     n: int | None,
-    prior: Prior,
+    prior: Any,
     effect: float | None,
     groups: int,
-    likelihood: str,
+    likelihood: LikelihoodName,
     against: Prior | None,
 ) -> Study:
     """Check what the planning functions share."""
-    check_choice(likelihood, "likelihood", LIKELIHOODS)
+    prior, se, n = with_prior_last(prior, se, n)
+    settings = Settings(likelihood, against)
     if groups not in (1, 2):
         raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
     for each in fixed_priors(prior, against):
-        if each.form().family is Beta:
+        if each.quantity == "proportion":
             raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
     sd = 1.0
     if not prior.standardized:
@@ -70,12 +79,13 @@ def plan(
         check_quantity("se", se)
         sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
     effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
-    return Study(sd, int(groups), effect, _effect_under_h0(against), prior, against, likelihood)
+    return Study(sd, int(groups), effect, _effect_under_h0(against), prior, settings)
 
 
-def fixed_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
+def fixed_priors(prior: Any, against: Prior | None) -> tuple[Prior, ...]:
     """Refuse priors whose parameters vary by row."""
-    priors = given_priors(prior, against)
+    check_prior(prior)
+    priors = prior, *Settings(against=against).rivals
     if not all(isinstance(value, float) for each in priors for value in each.parameters()):
         raise BayesNullError("A study has one prior. Give it single numbers, as in HalfNormal(5).")
     return priors

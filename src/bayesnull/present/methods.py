@@ -171,7 +171,7 @@ def _in_words(prior: Prior) -> Template:
     name, detail, _ = _FAMILIES.get(type(core), _OTHER)
     if prior.standardized:
         name += " on Cohen's *d*"
-    elif isinstance(core, Beta):
+    elif prior.quantity == "proportion":
         name += " on the proportion"
     if any(np.ndim(value) for value in prior.parameters()):
         return t"{name:words}, set separately for each test"

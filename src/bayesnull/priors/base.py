@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import aligned, refuse
+from bayesnull._util.arrays import Floats, Values, magnitude
+from bayesnull._util.checks import Labels, aligned, refuse
 from bayesnull.errors import BayesNullError
 from bayesnull.priors.form import Form
-from bayesnull.priors.parameters import Labels, Parameter, as_text, expression, frozen
+from bayesnull.priors.parameters import Parameter, as_text, expression, frozen
+
+type Quantity = Literal["effect", "d", "proportion"]
+
+FAMILIES: dict[str, type[Prior]] = {}
+"""Every prior class, by the name that it is stored under."""
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -44,6 +49,7 @@ class Prior:
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, eq=False, repr=False)(cls)
+        FAMILIES[stored_name(cls)] = cls
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -66,22 +72,22 @@ class Prior:
         """Refuse parameters that make no distribution."""
 
     @staticmethod
-    def log_kernel(u: Floats, /, *args: Any, **kwargs: Any) -> Floats:
+    def log_kernel(u: Values, /, *args: Any, **kwargs: Any) -> Values:
         """Give the log density, up to a constant, at u = (effect − location) / scale."""
         raise NotImplementedError
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats, /, *args: Any, **kwargs: Any) -> Floats:
+    def log_mass(lower: Values, upper: Values, /, *args: Any, **kwargs: Any) -> Values:
         """Give the log of the kernel's integral, or NaN to have the engine integrate it."""
         return np.nan
 
     @staticmethod
-    def bulk(*args: Any, **kwargs: Any) -> tuple[Floats, Floats]:
+    def bulk(*args: Any, **kwargs: Any) -> tuple[Values, Values]:
         """Give the kernel's centre and spread in u. A flat kernel has an infinite spread."""
         return 0.0, 1.0
 
     @staticmethod
-    def stretch(form: Form, factor: Floats) -> Form:
+    def stretch(form: Form, factor: Values) -> Form:
         """Multiply the size by `factor`."""
         return form.times(factor)
 
@@ -89,12 +95,17 @@ class Prior:
     def size(self) -> Any:
         """How large an effect H1 predicts: what robustness regions are stated in."""
         form = self.form()
-        return np.where(form.location == 0, form.scale, abs(form.location))[()]
+        return np.where(form.location == 0, form.scale, magnitude(form.location))[()]
+
+    @property
+    def quantity(self) -> Quantity:
+        """What the prior is on: the raw "effect", Cohen's "d" or a "proportion" itself."""
+        return "effect"
 
     @property
     def standardized(self) -> bool:
         """Whether the prior is on Cohen's d, not on the raw effect."""
-        return False
+        return self.quantity == "d"
 
     @property
     def notation(self) -> Any:
@@ -140,7 +151,7 @@ class Prior:
             vars(copy)[name] = value
         return copy
 
-    def bound(self, resolve: Callable[[Parameter], Floats], labels: Labels) -> Self:
+    def bound(self, resolve: Callable[[Parameter], Values], labels: Labels) -> Self:
         """Replace Series and column names by the arrays that `resolve` gives, and check them."""
         if all(isinstance(value, float) for value in self.parameters()):
             return self
@@ -184,6 +195,12 @@ class Prior:
         return hash(repr(self))
 
 
+def stored_name(family: type[Prior]) -> str:
+    """Name a prior class so that a user's own never passes for one of ours."""
+    is_ours = family.__module__.startswith("bayesnull.")
+    return family.__name__ if is_ours else f"custom.{family.__name__}"
+
+
 class Truncated(Prior):
     """A prior cut to a range. Make one with `Prior.truncate`."""
 
@@ -191,6 +208,10 @@ class Truncated(Prior):
     lower: Parameter
     upper: Parameter
     _options = ("prior",)
+
+    def __post_init__(self) -> None:
+        check_prior(self.prior)
+        super().__post_init__()
 
     def form(self) -> Form:
         """Cut the wrapped prior's form."""
@@ -216,9 +237,9 @@ class Truncated(Prior):
         return self.prior.size
 
     @property
-    def standardized(self) -> bool:
-        """Whether the wrapped prior is on Cohen's d."""
-        return self.prior.standardized
+    def quantity(self) -> Quantity:
+        """What the wrapped prior is on."""
+        return self.prior.quantity
 
     @property
     def notation(self) -> Any:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaln, xlog1py, xlogy
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number, as_numbers, check_proportion, refuse
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import Labels, as_number, as_numbers, check_proportion, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.priors.base import Prior
+from bayesnull.priors.base import Prior, Quantity
 from bayesnull.priors.form import LOG_TINY, Form, log_difference
-from bayesnull.priors.parameters import Labels, Parameter, check_positive, frozen
+from bayesnull.priors.parameters import Parameter, check_positive, frozen
 
 
 class Beta(Prior):
@@ -116,13 +116,13 @@ class Beta(Prior):
         return Form(Beta, 0.0, 1.0, 0.0, 1.0, (self.a, self.b), 0.0)
 
     @staticmethod
-    def log_kernel(u: Floats, a: Floats, b: Floats) -> Floats:
+    def log_kernel(u: Values, a: Values, b: Values) -> Values:
         """Give the beta log density."""
         u = np.clip(u, 0, 1)
         return xlogy(a - 1, u) + xlog1py(b - 1, -u) - betaln(a, b)
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats, a: Floats, b: Floats) -> Floats:
+    def log_mass(lower: Values, upper: Values, a: Values, b: Values) -> Values:
         """Give the log of the beta mass between two limits, working in the nearer tail."""
         # A limit that misses 0 or 1 by rounding could lose real mass when a or b is small.
         lower, upper = lower * (lower > 1e-15), np.where(upper > 1 - 1e-15, 1.0, upper)
@@ -135,15 +135,20 @@ class Beta(Prior):
         return np.where(mass > LOG_TINY, mass, np.nan)
 
     @staticmethod
-    def bulk(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    def bulk(a: Values, b: Values) -> tuple[Values, Values]:
         """Give the mean and SD."""
         return a / (a + b), np.sqrt(a * b / (a + b + 1)) / (a + b)
 
     @staticmethod
-    def stretch(form: Form, factor: Floats) -> Form:
+    def stretch(form: Form, factor: Values) -> Form:
         """Multiply a and b by `factor`."""
         a, b = form.shape
         return form._replace(shape=(a * factor, b * factor)).cut(-np.inf, np.inf)
+
+    @property
+    def quantity(self) -> Quantity:
+        """The proportion itself."""
+        return "proportion"
 
     @property
     def size(self) -> Any:

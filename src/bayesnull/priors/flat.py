@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import refuse
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import Labels, refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import Form
-from bayesnull.priors.parameters import Labels, Parameter, check_finite
+from bayesnull.priors.parameters import Parameter, check_finite
 
 
 class Uniform(Prior):
@@ -41,17 +41,17 @@ class Uniform(Prior):
         return Form(Uniform, self.lower, self.upper - self.lower, self.lower, self.upper, (), 0.0)
 
     @staticmethod
-    def log_kernel(u: Floats) -> Floats:
+    def log_kernel(u: Values) -> Values:
         """Give the log density on [0, 1]."""
         return 0.0
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats) -> Floats:
+    def log_mass(lower: Values, upper: Values) -> Values:
         """Give the log of the length between two limits."""
         return np.log(upper - lower)
 
     @staticmethod
-    def bulk() -> tuple[Floats, Floats]:
+    def bulk() -> tuple[Values, Values]:
         """Say that the kernel has no peak."""
         return 0.0, np.inf
 

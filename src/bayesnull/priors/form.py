@@ -1,13 +1,11 @@
 """A prior as plain numbers, which is all that the engine sees of it."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, pick, some
-
-if TYPE_CHECKING:
-    from bayesnull.priors.base import Prior
+from bayesnull._util.arrays import Floats, Values, magnitude, pick, some
+lazy from bayesnull.priors.base import Prior
 
 LOG_HALF = np.log(0.5)
 # Below this, a probability has lost digits to underflow.
@@ -28,16 +26,16 @@ class Form(NamedTuple):
     """
 
     family: type[Prior]
-    location: Floats
-    scale: Floats
-    lower: Floats = -np.inf
-    upper: Floats = np.inf
-    shape: tuple[Floats, ...] = ()
+    location: Values
+    scale: Values
+    lower: Values = -np.inf
+    upper: Values = np.inf
+    shape: tuple[Values, ...] = ()
     """Further arguments of the family's kernel."""
-    log_mass: Floats = np.nan
+    log_mass: Values = np.nan
     """Log of the kernel's integral between the limits. The engine integrates where it is NaN."""
 
-    def numbers(self) -> tuple[Floats, ...]:
+    def numbers(self) -> tuple[Values, ...]:
         """List the numbers that define the density."""
         return (self.location, self.scale, self.lower, self.upper, *self.shape)
 
@@ -53,7 +51,7 @@ class Form(NamedTuple):
             pick(self.log_mass, rows),
         )
 
-    def times(self, factor: Floats) -> Form:
+    def times(self, factor: Values) -> Form:
         """Multiply the effect by a positive factor, as a change of units does."""
         return Form(
             self.family,
@@ -65,13 +63,13 @@ class Form(NamedTuple):
             self.log_mass,
         )
 
-    def plus(self, shift: Floats) -> Form:
+    def plus(self, shift: Values) -> Form:
         """Add a constant to the effect."""
         return self._replace(
             location=self.location + shift, lower=self.lower + shift, upper=self.upper + shift
         )
 
-    def cut(self, lower: Floats, upper: Floats) -> Form:
+    def cut(self, lower: Values, upper: Values) -> Form:
         """Narrow the limits and renormalise."""
         lower, upper = np.maximum(self.lower, lower), np.minimum(self.upper, upper)
         with np.errstate(all="ignore"):
@@ -82,12 +80,12 @@ class Form(NamedTuple):
             )
         return self._replace(lower=lower, upper=upper, log_mass=log_mass)
 
-    def bulk(self) -> tuple[Floats, Floats]:
+    def bulk(self) -> tuple[Values, Values]:
         """Give the centre and spread of the kernel, before any cut."""
         centre, spread = self.family.bulk(*self.shape)
         return self.location + self.scale * centre, self.scale * spread
 
-    def extent(self, spreads: float) -> tuple[Floats, Floats]:
+    def extent(self, spreads: float) -> tuple[Values, Values]:
         """Give the range within so many spreads of the centre, inside the limits."""
         centre, spread = self.bulk()
         centre = np.clip(centre, self.lower, self.upper)
@@ -104,19 +102,21 @@ class Form(NamedTuple):
         return np.where(inside, kernel - np.log(self.scale) - self.log_mass, -np.inf)
 
 
-def half_form(family: type[Prior], scale: Floats) -> Form:
+def half_form(family: type[Prior], scale: Values) -> Form:
     """Keep the half of a symmetric, normalised kernel that the sign of `scale` points to."""
     far = scale * np.inf
-    return Form(family, 0.0, abs(scale), np.minimum(far, 0.0), np.maximum(far, 0.0), (), LOG_HALF)
+    return Form(
+        family, 0.0, magnitude(scale), np.minimum(far, 0.0), np.maximum(far, 0.0), (), LOG_HALF
+    )
 
 
-def log_difference(high: Floats, low: Floats) -> Floats:
+def log_difference(high: Values, low: Values) -> Values:
     """Give log(exp(high) − exp(low)), or NaN where cancellation would cost accuracy."""
     gap = low - high
     return np.where(gap < 1e-5 * (high - 1), high + np.log(-np.expm1(gap)), np.nan)
 
 
-def symmetric_log_mass(log_cdf: Any, lower: Floats, upper: Floats) -> Floats:
+def symmetric_log_mass(log_cdf: Any, lower: Values, upper: Values) -> Values:
     """Give the log mass between two limits, working in the left tail where CDFs are exact."""
     high, low = log_cdf(np.minimum(upper, -lower)), np.minimum(lower, -upper)
     if not some(low > -np.inf):

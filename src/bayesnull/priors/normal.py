@@ -1,15 +1,16 @@
 """Normal and half-normal priors."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import log_ndtr
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import Labels
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import Form, half_form, symmetric_log_mass
 from bayesnull.priors.parameters import (
-    Labels,
     Parameter,
     check_finite,
     check_positive,
@@ -47,24 +48,30 @@ class Normal(Prior):
             vars(self)["sd"] = abs(frozen(self.mean, "mean")) / 2
         super().__post_init__()
 
+    def mapped(self, change: Callable[[Parameter], Parameter]) -> Self:
+        """Change the parameters, and fill in the default SD once a column's name has values."""
+        prior = super().mapped(change)
+        if prior.sd is None and not isinstance(prior.mean, str):
+            vars(prior)["sd"] = abs(prior.mean) / 2
+        return prior
+
     def check(self, labels: Labels) -> None:
         """Refuse an infinite mean, or an SD that is not positive."""
         check_finite(self.mean, "mean", labels)
         fix = "A mean of 0 needs its sd, as in Normal(0, 5). For one exact effect, use Point."
-        check_positive(self.form().scale, "sd", fix, labels)
+        check_positive(self.sd, "sd", fix, labels)
 
     def form(self) -> Form:
         """Describe the density to the engine."""
-        sd = abs(self.mean) / 2 if self.sd is None else self.sd
-        return Form(Normal, self.mean, sd, log_mass=0.0)
+        return Form(Normal, self.mean, self.sd, log_mass=0.0)
 
     @staticmethod
-    def log_kernel(u: Floats) -> Floats:
+    def log_kernel(u: Values) -> Values:
         """Give the standard normal log density."""
         return -0.5 * u * u - LOG_ROOT_TWO_PI
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats) -> Floats:
+    def log_mass(lower: Values, upper: Values) -> Values:
         """Give the log of the standard normal mass between two limits."""
         return symmetric_log_mass(log_ndtr, lower, upper)
 
@@ -73,7 +80,7 @@ class Normal(Prior):
         """``N(mean, sd)``."""
         if self.sd is None and isinstance(self.mean, str):
             return f"N({self.mean}, |{self.mean}|/2)"
-        return self._written("N(", self.mean, self.form().scale)
+        return self._written("N(", self.mean, self.sd)
 
 
 class HalfNormal(Prior):

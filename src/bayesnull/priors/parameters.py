@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_numbers, refuse
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import Labels, as_numbers, refuse
 from bayesnull.errors import BayesNullError
 
 # A number, an array, a Series or the name of a column.
 type Parameter = Any
-type Labels = pd.Index | None
 
 _LONGEST_REPR = 1000
 
@@ -32,19 +31,19 @@ def frozen(value: Parameter, name: str) -> Parameter:
     return numbers
 
 
-def check_finite(value: Floats, name: str, labels: Labels) -> None:
+def check_finite(value: Values, name: str, labels: Labels) -> None:
     """Refuse an infinite parameter."""
     fix = "H1 has to say how large the effect can be."
     refuse(abs(value) == np.inf, value, f"{name} must be finite", fix, labels)
 
 
-def check_positive(value: Floats, name: str, fix: str, labels: Labels) -> None:
+def check_positive(value: Values, name: str, fix: str, labels: Labels) -> None:
     """Refuse a spread that is not a positive number."""
     bad = (value <= 0) | (value == np.inf)
     refuse(bad, value, f"{name} must be positive and finite", fix, labels)
 
 
-def check_signed_scale(scale: Floats, labels: Labels) -> None:
+def check_signed_scale(scale: Values, labels: Labels) -> None:
     """Refuse the scale of a half distribution if it has no size or direction."""
     fix = "Give the expected effect, with its predicted sign."
     bad = (scale == 0) | (abs(scale) == np.inf)

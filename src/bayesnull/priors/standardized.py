@@ -3,12 +3,11 @@
 import math
 from typing import Any, Literal
 
-from bayesnull._util.checks import check_choice
+from bayesnull._util.checks import Labels, check_choice
 from bayesnull.errors import BayesNullError
-from bayesnull.priors.base import Prior, check_prior
-from bayesnull.priors.beta import Beta
+from bayesnull.priors.base import Prior, Quantity, check_prior
 from bayesnull.priors.form import Form, half_form
-from bayesnull.priors.parameters import Labels, Parameter, as_text, check_positive, expression
+from bayesnull.priors.parameters import Parameter, as_text, check_positive, expression
 from bayesnull.priors.student import Cauchy
 
 _DEFAULT_R = math.sqrt(2) / 2
@@ -42,7 +41,7 @@ class Standardized(Prior):
 
     def check(self, labels: Labels) -> None:
         """Refuse a prior on a proportion."""
-        if self.form().family is Beta:
+        if self.prior.quantity == "proportion":
             raise BayesNullError("Beta is on a proportion, not on d. Use bayes_factor_binomial.")
 
     def form(self) -> Form:
@@ -55,9 +54,9 @@ class Standardized(Prior):
         return self.prior.size
 
     @property
-    def standardized(self) -> bool:
-        """True."""
-        return True
+    def quantity(self) -> Quantity:
+        """Cohen's d."""
+        return "d"
 
     @property
     def notation(self) -> Any:
@@ -101,9 +100,9 @@ class JZS(Prior):
         return half_form(Cauchy, self.r if self.alternative == "greater" else -self.r)
 
     @property
-    def standardized(self) -> bool:
-        """True."""
-        return True
+    def quantity(self) -> Quantity:
+        """Cohen's d."""
+        return "d"
 
     @property
     def _has_default_r(self) -> bool:

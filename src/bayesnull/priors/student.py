@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.special import poch, stdtr
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import refuse
+from bayesnull._util.arrays import Values
+from bayesnull._util.checks import Labels, refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import LOG_TINY, Form, half_form, symmetric_log_mass
 from bayesnull.priors.parameters import (
-    Labels,
     Parameter,
     check_finite,
     check_positive,
@@ -58,13 +57,13 @@ class StudentT(Prior):
         return Form(StudentT, self.location, self.scale, shape=(df,), log_mass=0.0)
 
     @staticmethod
-    def log_kernel(u: Floats, df: Floats) -> Floats:
+    def log_kernel(u: Values, df: Values) -> Values:
         """Give the log density of Student's t."""
         log_peak = np.log(poch(df / 2, 0.5) / np.sqrt(np.pi * df))
         return log_peak - (df + 1) / 2 * np.log1p(u * u / df)
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats, df: Floats) -> Floats:
+    def log_mass(lower: Values, upper: Values, df: Values) -> Values:
         """Give the log of Student's mass between two limits."""
         mass = symmetric_log_mass(lambda limit: np.log(stdtr(df, limit)), lower, upper)
         return np.where(mass > LOG_TINY, mass, np.nan)
@@ -105,12 +104,12 @@ class Cauchy(Prior):
         return Form(Cauchy, self.location, self.scale, log_mass=0.0)
 
     @staticmethod
-    def log_kernel(u: Floats) -> Floats:
+    def log_kernel(u: Values) -> Values:
         """Give the standard Cauchy log density."""
         return -np.log(np.pi + np.pi * u * u)
 
     @staticmethod
-    def log_mass(lower: Floats, upper: Floats) -> Floats:
+    def log_mass(lower: Values, upper: Values) -> Values:
         """Give the log of the standard Cauchy mass between two limits."""
         return symmetric_log_mass(lambda x: np.log(np.arctan2(1, -x) / np.pi), lower, upper)
 

@@ -1,182 +1,226 @@
-"""Data joined to priors: the flat rows behind a `BayesFactor`."""
+"""Data joined to hypotheses: the flat rows behind a `BayesFactor`."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.arrays import Codes, Floats, Values, pick, shared
+from bayesnull._util.checks import Labels
 from bayesnull._util.progress import blocks
-from bayesnull.engine import regions
+from bayesnull.effects import Texts
 from bayesnull.engine.curves import Curves, MixedCurves, PriorCurves
+from bayesnull.engine.likelihoods import likelihood_for
+from bayesnull.engine.likelihoods.base import Observed, Reading, take_rows
 from bayesnull.engine.marginal import BLOCK_ROWS, normalised
 from bayesnull.errors import BayesNullError
-from bayesnull.priors import Form, Prior
-from bayesnull.result.layout import Layout
-from bayesnull.result.observed import Observed
+from bayesnull.present.finding import SEVERAL
+from bayesnull.priors import Form
+from bayesnull.priors.base import Quantity
+from bayesnull.result.hypotheses import Assignment, Hypotheses, described, spread
+from bayesnull.result.naming import Naming
 
-_REGION_ROWS = 2048
+
+class Sample(NamedTuple):
+    """What was observed in each row, and what is known about it."""
+
+    observed: Observed
+    naming: Naming
+    scale: Texts | None = None
+    notes: Texts | None = None
+
+    def of_row(self, row: int) -> Sample:
+        """Keep one row."""
+        texts = pick(self.scale, row), pick(self.notes, row)
+        return Sample(take_rows(self.observed, row), self.naming.of_row(row), *texts)
 
 
-class Assignment(NamedTuple):
-    """A prior, bound to the rows that it is for. `rows` is None for all of them."""
+class Part(NamedTuple):
+    """Rows that share a likelihood and a family of prior, and so take one pass."""
 
-    prior: Prior
-    rows: Any = None
+    rows: Codes | None
+    likelihood: str
+    se: Values
+    curves: PriorCurves
+    h0: Form | None
+
+
+class Combination(NamedTuple):
+    """How one row came to stand for several."""
+
+    effect: str
+    source: Analysis
+    rows: Codes
 
 
 class Description(NamedTuple):
-    """Each row's H1, in words and numbers. Each field is a constant or one per row."""
+    """Each row's hypotheses in print. Each field is a constant or one per row."""
 
     notation: Any
-    size: Floats
-    standardized: Any
-    against: Any = None
+    size: Values
+    against: Any
+    likelihood: Any
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """Log B for each row, and the means to ask more."""
 
-    observed: Observed
-    assignments: Sequence[Assignment]
-    against: Prior | None
+    sample: Sample
+    hypotheses: Hypotheses
+    parts: Sequence[Part]
     curves: Curves
     log_bf: Floats
-    threshold: float
-    terms: pd.Index | None = None
-    scales: Any = None
-    """The scale of the estimates, where it is not that of the data: a constant or one per row."""
-    combined: tuple[str, int] | None = None
-    """The kind of effect and the number of rows, if this one row stands for several."""
+    combined: Combination | None = None
+
+    def __len__(self) -> int:
+        return len(self.log_bf)
 
     @cached_property
     def description(self) -> Description:
-        """Write out the priors, which only tables and reports need."""
-        against = None if self.against is None else self.against.notation
-        if len(self.assignments) == 1 and self.assignments[0].rows is None:
-            prior = self.assignments[0].prior
-            return Description(prior.notation, prior.size, prior.standardized, against)
-        count = len(self.log_bf)
-        notation, size = np.full(count, None, dtype=object), np.full(count, np.nan)
-        standardized = np.zeros(count, dtype=bool)
-        for prior, rows in self.assignments:
-            notation[rows], size[rows] = prior.notation, prior.size
-            standardized[rows] = prior.standardized
-        return Description(notation, size, standardized, against)
+        """Write out the hypotheses, which only tables and reports need."""
+        if self.combined:
+            _, source, rows = self.combined
+            notation, size, against, likelihood = (pick(v, rows) for v in source.description)
+            notation = shared(notation, SEVERAL)
+            # Several priors are stretched together, so the size is the factor itself.
+            size = 1.0 if notation == SEVERAL else np.ravel(size)[0]
+            return Description(notation, size, shared(against, SEVERAL), shared(likelihood, ""))
+        h1, h0, count = self.hypotheses.h1, self.hypotheses.h0, len(self)
+        return Description(
+            described(h1, "notation", count),
+            described(h1, "size", count, np.nan),
+            described(h0, "notation", count),
+            spread([(part.likelihood, part.rows) for part in self.parts], count, ""),
+        )
 
-    def prior_of(self, row: int | None) -> Any:
-        """Give one row's prior, or those of all rows."""
-        if row is None:
-            priors = [assignment.prior for assignment in self.assignments]
-            return priors[0] if len(priors) == 1 else priors
-        for prior, rows in self.assignments:
-            if rows is None or row in rows:
-                return prior.mapped(itemgetter(row if rows is None else np.searchsorted(rows, row)))
+    def se_used(self) -> Values:
+        """Give each row's SE as its likelihood takes it, whether or not the row has a prior."""
+        pieces = [(part.se, part.rows) for part in self.parts]
+        if not pieces or pieces[0][1] is not None:
+            names = np.broadcast_to(np.asarray(self.hypotheses.likelihood, object), len(self))
+            untested = np.ones(len(self), dtype=bool)
+            for _, rows in pieces:
+                untested[rows] = False
+            for name in set(names[untested]):
+                rows = np.flatnonzero(untested & (names == name))
+                observed = take_rows(self.sample.observed, rows)
+                pieces.append((likelihood_for(name, "effect").se_used(observed), rows))
+        return spread(pieces, len(self), np.nan)
+
+    def known_rows(self) -> Codes:
+        """Give the rows that have a Bayes factor, of which there must be one."""
+        if not len(rows := np.flatnonzero(~np.isnan(self.log_bf))):
+            raise BayesNullError("No row has a Bayes factor. Check for missing values.")
+        return rows
+
+    def part_with(self, rows: Codes) -> tuple[Part, Codes] | None:
+        """Find the part that holds all of `rows`, if one does, and their places in it."""
+        for part in self.parts:
+            if part.rows is None:
+                return part, rows
+            if np.isin(rows, part.rows).all():
+                return part, np.searchsorted(part.rows, rows)
         return None
 
-    def se_corrected(self, rows: Any) -> Floats:
-        """Give the SE that was used. The noncentral t likelihood needs no correction."""
-        observed = self.observed.take(rows)
-        standardized = pick(self.description.standardized, rows)
-        return np.where(standardized, observed.se, observed.se_corrected())
-
-    def regions(self, rows: Any) -> Floats:
-        """Give the lower and upper ends of the robustness region of each of `rows`."""
-        ends = np.full((2, len(rows)), np.nan)
-        level = math.log(self.threshold)
-        for block in blocks(len(rows), _REGION_ROWS, "Robustness regions"):
-            found = block.start + np.flatnonzero(~np.isnan(self.log_bf[rows[block]]))
-            if len(part := rows[found]):
-                with np.errstate(all="ignore"):
-                    x = regions.region(self.curves, part, self.log_bf[part], level)
-                ends[:, found] = self._sizes(part, x)
-        return ends
-
-    def peaks(self, rows: Any) -> Floats:
-        """Give the size at which each of `rows` has its largest log B, and that value."""
-        peaks = np.full((2, len(rows)), np.nan)
-        for block in blocks(len(rows), _REGION_ROWS // 8, "Largest B"):
-            found = block.start + np.flatnonzero(~np.isnan(self.log_bf[rows[block]]))
-            if len(part := rows[found]):
-                with np.errstate(all="ignore"):
-                    x, height = regions.peak(self.curves, part)
-                peaks[:, found] = self._sizes(part, x), height
-        return peaks
-
-    def _sizes(self, rows: Any, x: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.where(x == np.inf, x, np.exp(x + np.log(pick(self.description.size, rows))))
+    def of_row(self, row: int) -> Analysis:
+        """Keep one row, with the very same B."""
+        alone = analyse(self.sample.of_row(row), self.hypotheses.of_row(row))
+        return replace(alone, log_bf=self.log_bf[[row]])
 
 
-def analyse(
-    observed: Observed,
-    assignments: Sequence[Assignment],
-    against: Prior | None,
-    threshold: float,
-    layout: Layout,
-    terms: pd.Index | None = None,
-) -> Analysis:
+def analyse(sample: Sample, hypotheses: Hypotheses) -> Analysis:
     """Compute log B for every row that has a prior."""
-    curves: Curves
+    count = sample.naming.count
     with np.errstate(all="ignore"):
-        if len(assignments) == 1 and assignments[0].rows is None:
-            prior = assignments[0].prior
-            form = observed.effect_form(prior, layout.labels)
-            curves = _curves(observed, form, prior.standardized, against, layout)
+        parts = [_part(sample, *batch) for batch in _batches(hypotheses, count)]
+        curves: Curves
+        if len(parts) == 1 and parts[0].rows is None:
+            curves = parts[0].curves
         else:
-            curves = _mixed_curves(observed, assignments, against, layout)
-    log_bf = log_bayes_factors(curves, layout.rows)
-    return Analysis(observed, assignments, against, curves, log_bf, threshold, terms)
+            curves = MixedCurves.of([(part.curves, part.rows) for part in parts], count)
+        return Analysis(sample, hypotheses, parts, curves, log_bayes_factors(curves, count))
 
 
 def log_bayes_factors(curves: Curves, count: int) -> Floats:
     """Evaluate every row at its prior's own size, in blocks that fit the cache."""
     log_bf = np.empty(count)
-    with np.errstate(all="ignore"):
-        for block in blocks(count, BLOCK_ROWS, "Bayes factors"):
-            log_bf[block] = curves.own(block)
+    for block in blocks(count, BLOCK_ROWS, "Bayes factors"):
+        log_bf[block] = curves.own(block)
     return log_bf
 
 
-def _curves(
-    observed: Observed, form: Form, standardized: bool, against: Prior | None, layout: Layout
-) -> PriorCurves:
-    data, per_unit = observed.weighing(standardized, layout.labels)
-    rival: Floats = 0.0
-    if against is not None:
-        if against.standardized != standardized:
-            raise BayesNullError(
-                "prior and against must both be in raw units, or both on Cohen's d. "
-                "Wrap a prior on d in Standardized(...)."
-            )
-        rival_form = normalised(observed.effect_form(against, layout.labels))
-        rival = log_bayes_factors(PriorCurves(data, rival_form, per_unit, 0.0), layout.rows)
-    return PriorCurves(data, normalised(form), per_unit, rival)
+def prior_curves(reading: Reading, h1: Form, h0: Form | None, count: int) -> PriorCurves:
+    """Set a prior against its rival, or against the point null."""
+    data, per_unit, _ = reading
+    rival = 0.0 if h0 is None else log_bayes_factors(PriorCurves(data, h0, per_unit, 0.0), count)
+    return PriorCurves(data, h1, per_unit, rival)
 
 
-def _mixed_curves(
-    observed: Observed, assignments: Sequence[Assignment], against: Prior | None, layout: Layout
-) -> MixedCurves:
-    """Gather the priors of each family into one form, so that many terms cost one pass."""
-    tables: dict[tuple[type[Prior], bool], Floats] = {}
-    part_of = np.full(layout.rows, -1)
-    for prior, rows in assignments:
-        labels = None if layout.labels is None else layout.labels[rows]
-        form = observed.take(rows).effect_form(prior, labels)
-        key, numbers = (form.family, prior.standardized), (form.log_mass, *form.numbers())
-        if key not in tables:
-            tables[key] = np.full((len(numbers), layout.rows), np.nan)
-        for line, values in zip(tables[key], numbers, strict=True):
-            line[rows] = values
-        part_of[rows] = list(tables).index(key)
-    parts = []
-    for (family, standardized), (log_mass, location, scale, lower, upper, *shape) in tables.items():
+class _Model(NamedTuple):
+    form: Form
+    quantity: Quantity
+
+
+type _Batch = tuple[Codes | None, str, _Model, _Model | None]
+
+
+def _part(sample: Sample, rows: Codes | None, name: str, h1: _Model, h0: _Model | None) -> Part:
+    observed, index = take_rows(sample.observed, rows), sample.naming.index
+    labels: Labels = index if index is None or rows is None else index[rows]
+    likelihood = likelihood_for(name, h1.quantity)
+    if h0 and likelihood_for(name, h0.quantity) is not likelihood:
+        raise BayesNullError(
+            "prior and against must both be in raw units, or both on Cohen's d. "
+            "Wrap a prior on d in Standardized(...). For the point null, pass against=None."
+        )
+    reading = likelihood.read(observed, labels)
+    prior = normalised(likelihood.effect_form(*h1, observed, labels))
+    rival = h0 and normalised(likelihood.effect_form(*h0, observed, labels))
+    curves = prior_curves(reading, prior, rival, sample.naming.count if rows is None else len(rows))
+    return Part(rows, likelihood.name, reading.se, curves, rival)
+
+
+def _batches(hypotheses: Hypotheses, count: int) -> Iterator[_Batch]:
+    """Gather the rows of each likelihood and family, so that many terms cost one pass."""
+    h1, h0, likelihood, _ = hypotheses
+    if len(h1) == 1 and not h0 and isinstance(likelihood, str):
+        prior, rows = h1[0]
+        yield rows, likelihood, _Model(prior.form(), prior.quantity), None
+        return
+    (models, model_of), (rivals, rival_of) = _by_family(h1, count), _by_family(h0, count)
+    name_of, names = pd.factorize(np.atleast_1d(np.asarray(likelihood, dtype=object)))
+    kinds = (model_of * (len(rivals) + 1) + rival_of + 1) * len(names) + name_of
+    for kind in np.flatnonzero(np.bincount(kinds[model_of >= 0])):
+        rows = np.flatnonzero(kinds == kind)
+        first, kept = rows[0], slice(None) if len(rows) == count else rows
+        model, rival = models[model_of[first]], [*rivals, None][rival_of[first]]
+        yield (
+            None if len(rows) == count else rows,
+            pick(likelihood, first),
+            model._replace(form=model.form.take(kept)),
+            rival and rival._replace(form=rival.form.take(kept)),
+        )
+
+
+def _by_family(priors: Sequence[Assignment], count: int) -> tuple[list[_Model], Codes]:
+    """Give one model for each family, with a value for every row, and each row's family."""
+    families: dict[tuple[Any, Quantity], list[tuple[Form, Codes | None]]] = {}
+    for prior, rows in priors:
+        form = prior.form()
+        families.setdefault((form.family, prior.quantity), []).append((form, rows))
+    models, family_of = list[_Model](), np.full(count, -1)
+    for (family, quantity), members in families.items():
+        forms, places = zip(*members, strict=True)
+        log_mass, location, scale, lower, upper, *shape = (
+            spread(list(zip(values, places, strict=True)), count, np.nan)
+            for values in zip(*((form.log_mass, *form.numbers()) for form in forms), strict=True)
+        )
+        for rows in places:
+            family_of[slice(None) if rows is None else rows] = len(models)
         form = Form(family, location, scale, lower, upper, tuple(shape), log_mass)
-        parts.append(_curves(observed, form, standardized, against, layout))
-    return MixedCurves(parts, part_of)
+        models.append(_Model(form, quantity))
+    return models, family_of

@@ -1,11 +1,13 @@
 """The result of testing a prior against data."""
 
-from copy import copy
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
+from bayesnull._util.arrays import Codes, pick
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
 from bayesnull.present import sentences, tables
@@ -14,12 +16,11 @@ from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
 from bayesnull.result import combining, views
 from bayesnull.result.analysis import Analysis
-from bayesnull.result.columns import name_columns, observed_columns, result_columns
+from bayesnull.result.columns import name_columns, results_frame
 from bayesnull.result.evidence import Evidence, evidence_columns, exponential
 from bayesnull.result.layout import Layout
 from bayesnull.result.prevalence import Prevalence
-from bayesnull.result.selection import Selection
-from bayesnull.result.sensitivity import sensitivity_curves
+from bayesnull.result.robustness import peaks, regions, sensitivity_curves
 
 _SHOWN_ROWS = 20
 # Printing leaves out the largest B when each step of the search would test more rows than this.
@@ -34,6 +35,7 @@ class LargestB(NamedTuple):
     log_bf10: Any
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class BayesFactor(Evidence):
     """Bayes factors for one row or many, with their robustness, reports and plots.
 
@@ -51,19 +53,21 @@ class BayesFactor(Evidence):
     Largest B  1.04, at size 3
     """
 
-    def __init__(self, analysis: Analysis, layout: Layout) -> None:
-        self._show(Selection(analysis, layout.labels), layout)
+    _analysis: Analysis
 
-    def _show(self, selection: Selection, layout: Layout) -> None:
-        self._selection, self._analysis = selection, selection.analysis
-        # The rows as they were before any combining, which is what the methods describe.
-        self._parts = selection
-        super().__init__(self._analysis.log_bf[selection.span], self._analysis.threshold, layout)
+    @classmethod
+    def _of(cls, analysis: Analysis, layout: Layout) -> Self:
+        return cls(analysis.log_bf, analysis.hypotheses.threshold, layout, analysis)
 
     @property
     def prior(self) -> Any:
         """The model of H1, with any per-row parameters as arrays; a list for a dict of priors."""
-        return self._analysis.prior_of(self._selection.row)
+        priors = [prior for prior, _ in self._analysis.hypotheses.h1]
+        return priors[0] if len(priors) == 1 else priors or None
+
+    @property
+    def _rows(self) -> Codes:
+        return np.arange(len(self._analysis))
 
     def robustness_region(self) -> tuple[Any, Any]:
         """Find the unbroken run of sizes of H1, around its own, that give the same verdict.
@@ -80,7 +84,7 @@ class BayesFactor(Evidence):
         >>> lower, round(upper, 1)
         (0.0, 30.1)
         """
-        lower, upper = self._analysis.regions(self._selection.rows)
+        lower, upper = regions(self._analysis, self._rows)
         return self._layout.wrap(lower, "rr_lower"), self._layout.wrap(upper, "rr_upper")
 
     def sensitivity(self, sizes: Any = None) -> pd.DataFrame:
@@ -105,10 +109,13 @@ class BayesFactor(Evidence):
         0   4.0  0.83     -0.19  insensitive
         1  12.0  0.33     -1.11           H0
         """
-        sizes, log_bf = sensitivity_curves(self._analysis, self._selection.rows, sizes)
-        columns = {"size": sizes.ravel(), **evidence_columns(log_bf.ravel(), self.threshold)}
+        sizes, log_bf = sensitivity_curves(self._analysis, self._rows, sizes)
+        rows = self._rows.repeat(sizes.shape[1])
+        columns = {"size": sizes.ravel()} | evidence_columns(
+            log_bf.ravel(), pick(self._threshold, rows)
+        )
         if self._layout.shape:
-            columns = name_columns(self._selection.labels.repeat(sizes.shape[1])) | columns
+            columns = name_columns(self._analysis.sample.naming.labels[rows]) | columns
         return pd.DataFrame(columns)
 
     def largest_bf(self) -> LargestB:
@@ -126,7 +133,7 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(-1, 2, prior=bn.HalfNormal(5)).largest_bf()
         LargestB(size=0.0, bf10=1.0, log_bf10=0.0)
         """
-        size, log_bf = self._analysis.peaks(self._selection.rows)
+        size, log_bf = peaks(self._analysis, self._rows)
         values = size, exponential(log_bf), log_bf + 0.0
         return LargestB(*map(self._layout.wrap, values, LargestB._fields, strict=True))
 
@@ -155,9 +162,7 @@ class BayesFactor(Evidence):
         check_choice(effect, "effect", ("independent", "common"))
         join = combining.common if effect == "common" else combining.independent
         self._refuse_if_combined("Choose the kind of effect")
-        combined = BayesFactor(join(self._analysis, self._selection.known_rows()), Layout(()))
-        combined._parts = self._selection
-        return combined
+        return self._of(join(self._analysis, self._analysis.known_rows()), Layout(()))
 
     def prevalence(self) -> Prevalence:
         """Estimate the fraction of subjects for whom H1 holds, with one row per subject.
@@ -173,7 +178,7 @@ class BayesFactor(Evidence):
         Prevalence of H1, from 3 subjects: mean 0.8, 95% interval [0.398, 0.994]
         """
         self._refuse_if_combined("Ask for the prevalence")
-        self._selection.known_rows()
+        self._analysis.known_rows()
         return Prevalence(self._log_bf, self._layout)
 
     def to_frame(self, robustness: bool = True) -> pd.DataFrame:
@@ -196,11 +201,7 @@ class BayesFactor(Evidence):
         0  H(0, 10)       H0
         1  H(0, 10)       H1
         """
-        analysis, rows = self._analysis, self._selection.span
-        columns = {} if analysis.terms is None else name_columns(analysis.terms[rows])
-        columns |= observed_columns(analysis, rows)
-        columns |= result_columns(analysis, rows, robustness)
-        return pd.DataFrame(columns, index=self._layout.labels)
+        return results_frame(self._analysis, robustness)
 
     def report(self, format: Format = "text", symbol: str = "M") -> str:
         """Write each row as an APA-style sentence, in the notation of Dienes (2015).
@@ -242,7 +243,7 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).methods()
         'Bayes factors (B) for H1 over H0 were computed with bayesnull ...'
         """
-        method = views.method(self._parts, self._analysis.combined)
+        method = views.method(self._analysis)
         return methods_paragraph(method, markup_for(format))
 
     def table(self, format: Format = "text", symbol: str = "M") -> str:
@@ -267,7 +268,9 @@ class BayesFactor(Evidence):
         2.00  6.00  U[0, 21]  0.48  [0, 30.1]  insensitive
         """
         markup = markup_for(format)
-        return tables.results_table(self._findings(), markup, symbol, self._selection.heading)
+        return tables.results_table(
+            self._findings(), markup, symbol, self._analysis.sample.naming.heading
+        )
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the prior and the likelihood for one row, or the evidence per row for many.
@@ -286,10 +289,10 @@ class BayesFactor(Evidence):
         >>> import bayesnull as bn
         >>> ax = bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).plot()
         """
-        rows, combined = self._selection.known_rows(), self._analysis.combined
-        if len(rows) > 1 or (combined and combined[0] == "independent"):
-            return views.plot_many([self._selection], ax)
-        return views.plot_one(self._selection, rows[0], ax)
+        rows, combined = self._analysis.known_rows(), self._analysis.combined
+        if len(rows) > 1 or (combined and combined.effect == "independent"):
+            return views.plot_many([self._analysis], ax)
+        return views.plot_one(self._analysis, rows[0], ax)
 
     def plot_sensitivity(self, sizes: Any = None, ax: Axes | None = None) -> Axes:
         """Draw one row's B against the size of H1, with its robustness region.
@@ -310,13 +313,12 @@ class BayesFactor(Evidence):
         >>> import bayesnull as bn
         >>> ax = bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).plot_sensitivity()
         """
-        return views.plot_sensitivity(self._selection, sizes, ax)
+        return views.plot_sensitivity(self._analysis, sizes, ax)
 
     def __getitem__(self, label: Any) -> BayesFactor:
         self._refuse_if_combined("Pick a row")
-        picked = copy(self)
-        picked._show(self._selection.pick(label), Layout(()))
-        return picked
+        row = self._analysis.sample.naming.find(label)
+        return self._of(self._analysis.of_row(row), Layout(()))
 
     # Without this, Python would iterate by calling __getitem__ with 0, 1, 2 and so on.
     __iter__ = None
@@ -328,17 +330,23 @@ class BayesFactor(Evidence):
         return self._summary("html")
 
     def _summary(self, format: Format) -> str:
-        rows, markup = self._selection.rows[:_SHOWN_ROWS], markup_for(format)
-        found = views.findings(self._selection, rows)
+        analysis, rows, markup = self._analysis, self._rows[:_SHOWN_ROWS], markup_for(format)
+        found = views.findings(analysis, rows)
         if self._layout.shape:
-            return tables.summary_of_many(found, self._layout.rows, self._selection.heading, markup)
-        effect, count = self._analysis.combined or ("", 0)
+            return tables.summary_of_many(
+                found, len(analysis), analysis.sample.naming.heading, markup
+            )
+        effect, count = found[0].combined or ("", 0)
         is_slow = effect == "independent" and count > _MOST_ROWS_SEARCHED
-        best = None if is_slow else self._analysis.peaks(rows)[:, 0].tolist()
+        best = None if is_slow else peaks(analysis, rows)[:, 0].tolist()
         return tables.summary_of_one(found[0], best, markup)
 
     def _findings(self) -> list[Finding]:
-        return views.findings(self._selection, self._selection.tested_rows())
+        """Describe the rows that have a prior, which an intercept may not."""
+        if not self._analysis.hypotheses.h1 and not self._layout.shape:
+            raise BayesNullError("This term has no prior. Give it one, as in {term: prior}.")
+        notation = np.broadcast_to(self._analysis.description.notation, len(self._analysis))
+        return views.findings(self._analysis, np.flatnonzero(pd.notna(notation)))
 
     def _refuse_if_combined(self, action: str) -> None:
         if self._analysis.combined:
@@ -369,4 +377,4 @@ def plot_evidence(*results: BayesFactor, ax: Axes | None = None) -> Axes:
     """
     if len(results) not in (1, 2) or not all(isinstance(r, BayesFactor) for r in results):
         raise BayesNullError("plot_evidence takes one or two results of bayes_factor.")
-    return views.plot_many([result._selection for result in results], ax)
+    return views.plot_many([result._analysis for result in results], ax)

@@ -5,29 +5,48 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import pick
 from bayesnull.result.analysis import Analysis
 from bayesnull.result.evidence import evidence_columns
+from bayesnull.result.record import RECORD, grouped_by, record, unshown
+from bayesnull.result.robustness import regions
+
+RESULTS = ("se_corrected", "prior", "bf10", "log_bf10", "evidence")
+REGION = ("rr_lower", "rr_upper")
 
 
-def result_columns(analysis: Analysis, rows: Any, robustness: bool) -> dict[str, Any]:
-    """Give the columns from `se_corrected` to `rr_upper`. `rows` is a slice or positions."""
-    log_bf = analysis.log_bf[rows]
-    columns: dict[str, Any] = {}
-    if analysis.observed.se is not None:
-        columns["se_corrected"] = np.full(len(log_bf), analysis.se_corrected(rows))
-    columns["prior"] = _text_column(pick(analysis.description.notation, rows), len(log_bf))
-    columns |= evidence_columns(log_bf, analysis.threshold)
+def result_columns(analysis: Analysis, robustness: bool) -> dict[str, Any]:
+    """Give `RESULTS`, and `REGION` if it is asked for."""
+    count, columns = len(analysis), dict[str, Any]()
+    if "se" in analysis.sample.observed:
+        columns["se_corrected"] = np.full(count, analysis.se_used())
+    notation, size, _, _ = analysis.description
+    if np.ndim(size):
+        notation = np.where(np.isnan(size), np.array(None), notation)
+    columns["prior"] = text_column(notation, count)
+    columns |= evidence_columns(analysis.log_bf, analysis.hypotheses.threshold)
     if robustness:
-        positions = np.arange(len(analysis.log_bf))[rows]
-        columns["rr_lower"], columns["rr_upper"] = analysis.regions(positions)
+        columns |= zip(REGION, regions(analysis, np.arange(count)), strict=True)
     return columns
 
 
-def _text_column(notation: Any, count: int) -> Any:
-    if isinstance(notation, str):
-        return pd.Index([notation]).array.take(np.zeros(count, dtype=np.intp))
-    return pd.Index(notation, dtype=pd.Index([""]).dtype).array.copy()
+def results_frame(analysis: Analysis, robustness: bool) -> pd.DataFrame:
+    """Give a table of the rows' names, the data and the results."""
+    observed, naming, scale, _ = analysis.sample
+    names = {} if naming.terms is None else name_columns(naming.terms)
+    about = {"scale": scale} if np.any(scale) else {}
+    columns = names | dict(observed) | about | result_columns(analysis, robustness)
+    table = pd.DataFrame(columns, index=None if naming.index is None else naming.index.copy())
+    if not analysis.combined:
+        fields = grouped_by(list(names)[:-1]), *unshown(analysis, table, table.index)
+        table[RECORD] = text_column(record(analysis, *fields), len(table))
+    return table
+
+
+def text_column(texts: Any, count: int) -> Any:
+    """Hold one text per row, or repeat one."""
+    if isinstance(texts, np.ndarray):
+        return pd.array(texts, dtype="str")
+    return pd.array([texts], dtype="str").take(np.zeros(count, dtype=np.intp))
 
 
 def name_columns(names: pd.Index) -> dict[Any, Any]:
@@ -35,10 +54,3 @@ def name_columns(names: pd.Index) -> dict[Any, Any]:
     if names.nlevels > 1 and names.names[-1] == "term":
         return {name: names.get_level_values(at) for at, name in enumerate(names.names)}
     return {"term": names.to_flat_index()}
-
-
-def observed_columns(analysis: Analysis, rows: Any) -> dict[str, Any]:
-    """Give the numbers that went in."""
-    observed = analysis.observed.take(rows)._asdict() | {"scale": pick(analysis.scales, rows)}
-    names = ("successes", "trials", "estimate", "se", "t", "df", "null", "n_eff", "scale")
-    return {name: observed[name] for name in names if observed[name] is not None}

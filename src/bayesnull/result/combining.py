@@ -1,102 +1,77 @@
 """Turn the rows of an analysis into one Bayes factor."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
-from bayesnull._util.arrays import Floats, pick
-from bayesnull.engine.curves import MixedCurves, PriorCurves, SummedCurves
-from bayesnull.engine.likelihoods import BinomialLikelihood, Likelihood, NormalLikelihood
-from bayesnull.engine.marginal import normalised
+from bayesnull._util.arrays import Codes, pick, shared
+from bayesnull.engine.curves import SummedCurves
+from bayesnull.engine.likelihoods.base import take_rows
 from bayesnull.engine.pooled import pool
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FROM_NULL, SEVERAL
+from bayesnull.present.finding import FROM_NULL
 from bayesnull.priors import Form
-from bayesnull.result.analysis import Analysis, Assignment, Description, log_bayes_factors
-from bayesnull.result.observed import Observed
+from bayesnull.result.analysis import (
+    Analysis,
+    Combination,
+    Part,
+    Sample,
+    log_bayes_factors,
+    prior_curves,
+)
+from bayesnull.result.hypotheses import Hypotheses
+from bayesnull.result.naming import Naming
 
 
-def independent(analysis: Analysis, rows: Any) -> Analysis:
+def independent(analysis: Analysis, rows: Codes) -> Analysis:
     """Give each row its own effect, which multiplies their Bayes factors."""
+    sample = Sample({}, Naming(1), shared(pick(analysis.sample.scale, rows), None))
     curves, log_bf = SummedCurves(analysis.curves, rows), analysis.log_bf[rows].sum(keepdims=True)
-    observed = Observed(analysis.observed.likelihood)
-    return _one_row(analysis, rows, "independent", observed=observed, curves=curves, log_bf=log_bf)
+    combined = Combination("independent", analysis, rows)
+    return Analysis(sample, _hypotheses(analysis, rows), [], curves, log_bf, combined)
 
 
-def common(analysis: Analysis, rows: Any) -> Analysis:
+def common(analysis: Analysis, rows: Codes) -> Analysis:
     """Give all rows one effect, which multiplies their likelihoods."""
-    part = prior_curves(analysis, rows)
-    with np.errstate(all="ignore"):
-        data, per_unit = pool(part.data.take(rows), pick(part.per_unit, rows), len(rows))
-        rival: Floats = 0.0
-        if analysis.against is not None:
-            form = normalised(analysis.observed.effect_form(analysis.against, None))
-            rival = log_bayes_factors(PriorCurves(data, _shared(form, rows), per_unit, 0.0), 1)
-    curves = PriorCurves(data, _shared(part.prior, rows), per_unit, rival)
-    observed = _pooled_observation(analysis.observed.take(rows), data, per_unit)
-    log_bf = log_bayes_factors(curves, 1)
-    against = analysis.against and analysis.against.mapped(lambda values: pick(values, rows[0]))
-    changes = {"observed": observed, "curves": curves, "log_bf": log_bf, "against": against}
-    combined = _one_row(analysis, rows, "common", **changes)
-    if observed.estimate is not None and np.ptp(pick(analysis.observed.null, rows)) > 0:
-        combined.scales = FROM_NULL
-    return combined
-
-
-def prior_curves(analysis: Analysis, rows: Any) -> PriorCurves:
-    """Find the likelihood and prior of rows that share a family of prior."""
-    curves = analysis.curves
-    if isinstance(curves, MixedCurves) and np.ptp(curves.part_of[rows]) == 0:
-        curves = curves.parts[curves.part_of[rows[0]]]
-    if not isinstance(curves, PriorCurves):
+    if (found := analysis.part_with(rows)) is None:
         raise _several_priors()
-    return curves
+    part, places = found
+    h1, h0 = _shared(part.curves.prior, places), part.h0 and _shared(part.h0, places)
+    each = take_rows(analysis.sample.observed, rows)
+    with np.errstate(all="ignore"):
+        data, per_unit = part.curves.data.take(places), pick(part.curves.per_unit, places)
+        reading, observed = pool(data, per_unit, each, len(rows))
+        curves = prior_curves(reading, h1, h0, 1)
+        log_bf = log_bayes_factors(curves, 1)
+    scale = shared(pick(analysis.sample.scale, rows), None)
+    if "estimate" in observed and np.ptp(each["null"]) > 0:
+        scale = FROM_NULL
+    return Analysis(
+        Sample(observed, Naming(1), scale),
+        _hypotheses(analysis, rows),
+        [Part(None, part.likelihood, reading.se, curves, h0)],
+        curves,
+        log_bf,
+        Combination("common", analysis, rows),
+    )
+
+
+def _hypotheses(analysis: Analysis, rows: Codes) -> Hypotheses:
+    """Give the hypotheses that the rows share, with all their priors if those differ."""
+    if np.ptp(pick(analysis.hypotheses.threshold, rows)) > 0:
+        raise BayesNullError("These rows differ in threshold. Pass one threshold= for all.")
+    first = analysis.hypotheses.of_row(rows[0])
+    is_shared = shared(pick(analysis.description.notation, rows), None) is not None
+    return first if is_shared else first._replace(h1=analysis.hypotheses.h1)
 
 
 def _several_priors() -> BayesNullError:
     return BayesNullError(
-        "A common effect has one prior, but these rows have several. "
-        "Give them all the same prior, or use effect='independent'."
+        "A common effect has one prior and one likelihood, but these rows have several. "
+        "Give them all the same, or use effect='independent'."
     )
 
 
-def _shared(form: Form, rows: Any) -> Form:
+def _shared(form: Form, rows: Codes) -> Form:
     first = form.take(rows[0])
     if any(np.any(a != b) for a, b in zip(form.take(rows).numbers(), first.numbers(), strict=True)):
         raise _several_priors()
     return first
-
-
-def _pooled_observation(observed: Observed, data: Likelihood, per_unit: Floats) -> Observed:
-    """Summarise the pooled data, where an estimate or a count can."""
-    if isinstance(data, BinomialLikelihood):
-        trials = data.successes + data.failures
-        return Observed("binomial", null=data.null, successes=data.successes, trials=trials)
-    null = constant(observed.null, np.nan if observed.likelihood == "binomial" else 0.0)
-    if isinstance(data, NormalLikelihood):
-        return Observed(observed.likelihood, null + data.z / per_unit, 1 / per_unit, np.inf, null)
-    return Observed(observed.likelihood, null=null)
-
-
-def constant(values: Any, otherwise: Any) -> Any:
-    """Give the value that all rows share, or `otherwise`."""
-    first = np.ravel(values)[0]
-    return first if np.all(values == first) else otherwise
-
-
-def _one_row(analysis: Analysis, rows: Any, effect: str, **changes: Any) -> Analysis:
-    notation, size, standardized, against = (pick(field, rows) for field in analysis.description)
-    combined = replace(analysis, terms=None, combined=(effect, len(rows)), **changes)
-    combined.scales = constant(pick(analysis.scales, rows), None)
-    notation = str(constant(notation, SEVERAL))
-    if notation != SEVERAL:
-        combined.assignments = [Assignment(analysis.prior_of(rows[0]))]
-    # Several priors are stretched together, so the size is the factor itself.
-    combined.description = Description(
-        notation,
-        1.0 if notation == SEVERAL else np.ravel(size)[0],
-        constant(standardized, False),
-        against if against is None else str(constant(against, SEVERAL)),
-    )
-    return combined

@@ -1,36 +1,26 @@
 """A Bayes factor and its verdict, whatever was compared."""
 
-import math
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number, refuse
+from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.result.layout import Layout
 
 
 @cache
-def _verdict_type() -> pd.CategoricalDtype:
+def _verdict_type() -> pd.CategoricalDtype[Any]:
     # Made on first use, because pandas loads more of pyarrow to hold text.
-    return pd.CategoricalDtype(["H0", "insensitive", "H1"])
+    return pd.CategoricalDtype(list(VERDICTS))
 
 
-def checked_threshold(threshold: float) -> float:
-    """Read the B above which the data support H1."""
-    threshold = as_number(threshold, "threshold")
-    fix = "Its reciprocal is used for H0, so give 3 for the usual 3 and 1/3."
-    refuse(threshold <= 1, threshold, "threshold must be above 1", fix)
-    return threshold
-
-
-def verdicts(log_bf: Floats, threshold: float, h0_threshold: float | None = None) -> Any:
+def verdicts(log_bf: Floats, threshold: Values, h0_threshold: float | None = None) -> Any:
     """Name what each log B supports, as a categorical."""
-    upper = math.log(threshold)
-    lower = -upper if h0_threshold is None else math.log(h0_threshold)
-    codes = (log_bf > upper).astype(np.int8) + (log_bf >= lower) - np.isnan(log_bf)
+    codes = verdict_codes(log_bf, threshold, h0_threshold)
     return pd.Categorical.from_codes(codes, dtype=_verdict_type(), validate=False)
 
 
@@ -40,7 +30,7 @@ def exponential(log_values: Floats) -> Floats:
         return np.exp(log_values)
 
 
-def evidence_columns(log_bf: Floats, threshold: float) -> dict[str, Any]:
+def evidence_columns(log_bf: Floats, threshold: Values) -> dict[str, Any]:
     """Give the columns that every table of results has."""
     return {
         "bf10": exponential(log_bf),
@@ -49,6 +39,7 @@ def evidence_columns(log_bf: Floats, threshold: float) -> dict[str, Any]:
     }
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Evidence:
     """How strongly data favour one model over another.
 
@@ -62,12 +53,15 @@ class Evidence:
     (True, 3.92, 'H0')
     """
 
-    def __init__(self, log_bf: Floats, threshold: float, layout: Layout) -> None:
-        self._log_bf, self._threshold, self._layout = log_bf, threshold, layout
+    _log_bf: Floats
+    _threshold: Values
+    _layout: Layout
 
     @property
-    def threshold(self) -> float:
+    def threshold(self) -> Any:
         """The B above which the data support H1. Below its reciprocal they support H0."""
+        if np.ndim(self._threshold):
+            return self._layout.wrap(self._threshold, "threshold")
         return self._threshold
 
     @property

@@ -54,6 +54,7 @@ def lay_out(inputs: dict[str, Any], *priors: Prior) -> tuple[Layout, list[Floats
     """Align and broadcast named inputs with the priors' parameters. Arrays are copied."""
     everything = list(inputs.values())
     for prior in priors:
+        check_prior(prior)
         everything += prior.parameters()
     labels = next((v.index.copy() for v in everything if isinstance(v, pd.Series)), None)
     numbers = [
@@ -68,12 +69,3 @@ def lay_out(inputs: dict[str, Any], *priors: Prior) -> tuple[Layout, list[Floats
     shape = common_shape(shapes, "The inputs") if labels is None else (len(labels),)
     layout = Layout(shape, labels)
     return layout, [layout.flat(values).copy() for values in numbers]
-
-
-def given_priors(prior: Prior, against: Prior | None) -> tuple[Prior, ...]:
-    """Check the prior, and the rival if there is one."""
-    check_prior(prior)
-    if against is None:
-        return (prior,)
-    check_prior(against, "against")
-    return prior, against

@@ -69,6 +69,6 @@ class Prevalence:
     def __repr__(self) -> str:
         lower, upper = self.interval()
         return (
-            f"Prevalence of H1, from {counted(self._known.sum(), 'subject')}: "
+            f"Prevalence of H1, from {counted(int(self._known.sum()), 'subject')}: "
             f"mean {self.mean:.3g}, 95% interval [{lower:.3g}, {upper:.3g}]"
         )

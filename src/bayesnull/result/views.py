@@ -1,152 +1,152 @@
 """Hand an analysis to the presenters as plain values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 lazy from matplotlib.axes import Axes
 
-from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.arrays import Codes, pick, shared
 from bayesnull._util.checks import check_limit
-from bayesnull.engine.marginal import normalised
+from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FISHER_Z, SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
-from bayesnull.result.columns import observed_columns
-from bayesnull.result.combining import constant, prior_curves
-from bayesnull.result.selection import Selection
-from bayesnull.result.sensitivity import sensitivity_curves
+from bayesnull.result.analysis import Analysis
+from bayesnull.result.hypotheses import Assignment
+from bayesnull.result.robustness import regions, sensitivity_curves
 lazy from bayesnull.present.plots import densities, evidence
 
 MOST_REPORTED_ROWS = 100_000
 
 
-def findings(selection: Selection, rows: Any, robustness: bool = True) -> list[Finding]:
+def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[Finding]:
     """Describe each row for a sentence or a table."""
     check_limit(len(rows), MOST_REPORTED_ROWS, "A report's rows", "Use to_frame() instead.")
-    analysis = selection.analysis
-    observed = analysis.observed.take(rows)
-    notation, size, standardized, against = (pick(field, rows) for field in analysis.description)
-    fields = observed_columns(analysis, rows) | {
-        "term": np.array(selection.names(rows), dtype=object),
-        "notation": notation,
-        "size": size,
-        "against": against,
-        "likelihood": np.where(standardized, "noncentral", observed.likelihood),
+    observed = take_rows(analysis.sample.observed, rows)
+    scale = np.asarray(pick(analysis.sample.scale, rows), dtype=object)
+    fields: dict[str, Any] = {
+        **observed,
+        **{name: pick(values, rows) for name, values in analysis.description._asdict().items()},
+        "term": np.array(analysis.sample.naming.written(rows), dtype=object),
+        "scale": np.where(np.isin(scale, list(SCALES)), scale, np.array(None)),
         "log_bf": analysis.log_bf[rows],
+        "threshold": pick(analysis.hypotheses.threshold, rows),
     }
     fields.pop("n_eff", None)
-    if observed.se is not None:
-        fields |= {"t": observed.statistic(), "se_corrected": analysis.se_corrected(rows)}
+    if "se" in observed:
+        fields |= {"t": statistic(observed), "se_corrected": pick(analysis.se_used(), rows)}
     if robustness:
-        fields["lower"], fields["upper"] = analysis.regions(rows)
+        fields["lower"], fields["upper"] = regions(analysis, rows)
     columns = (np.broadcast_to(values, len(rows)).tolist() for values in fields.values())
-    shared = {"threshold": analysis.threshold, "combined": analysis.combined}
     return [
-        Finding(**dict(zip(fields, values, strict=True)), **shared)  # type: ignore[arg-type]
+        Finding(**dict(zip(fields, values, strict=True)), combined=_combined(analysis))
         for values in zip(*columns, strict=True)
     ]
 
 
-def method(selection: Selection, combined: tuple[str, int] | None) -> Method:
-    """Describe how the rows that have a result were analysed."""
-    analysis, rows = selection.analysis, selection.known_rows()
-    observed = analysis.observed.take(rows)
-    known = np.zeros(len(analysis.log_bf), dtype=bool)
-    known[rows] = True
-    models = []
-    for prior, own in analysis.assignments:
-        at = rows if own is None else np.flatnonzero(known[own])
-        if len(at):
-            names = selection.names((at if own is None else own[at])[:MOST_NAMED])
-            models.append(Model(_for_rows(prior, at), len(at), names or []))
-    kinds = {"noncentral" if m.prior.standardized else observed.likelihood: 0 for m in models}
+def _combined(analysis: Analysis) -> tuple[str, int] | None:
+    return analysis.combined and (analysis.combined.effect, len(analysis.combined.rows))
+
+
+def method(result: Analysis) -> Method:
+    """Describe how the rows that have a result were analysed, before any combining."""
+    analysis = result.combined.source if result.combined else result
+    rows, (h1, h0, _, threshold) = analysis.known_rows(), analysis.hypotheses
+    observed = take_rows(analysis.sample.observed, rows)
+    rivals = list(_in_use(analysis, h0))
+    point_null = [None] * (sum(len(own) for _, own in rivals) < len(rows))
     return Method(
-        likelihoods=list(kinds),
-        corrected=observed.se is not None
-        and bool(np.any(analysis.se_corrected(rows) > observed.se)),
-        fisher_z=bool(np.any(pick(analysis.scales, rows) == FISHER_Z)),
-        has_p=not combined and observed.df is not None and bool(np.isfinite(observed.df).any()),
-        models=models,
-        against=[analysis.against and _for_rows(analysis.against, rows)],
-        null=0.0 if observed.null is None else constant(observed.null, np.nan),
-        thresholds=[analysis.threshold],
-        combined=combined,
+        likelihoods=list(dict.fromkeys(np.ravel(pick(analysis.description.likelihood, rows)))),
+        corrected=bool(np.any(pick(analysis.se_used(), rows) > observed.get("se", np.nan))),
+        fisher_z=bool(np.any(pick(analysis.sample.scale, rows) == FISHER_Z)),
+        has_p=not result.combined and bool(np.isfinite(observed.get("df", np.nan)).any()),
+        models=[
+            Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
+            for prior, own in _in_use(analysis, h1)
+        ],
+        against=[*dict.fromkeys(prior for prior, _ in rivals), *point_null],
+        null=shared(observed.get("null", 0.0), np.nan),
+        thresholds=np.unique(pick(threshold, rows)).tolist(),
+        combined=_combined(result),
     )
 
 
-def _for_rows(prior: Prior, rows: Any) -> Prior:
+def _in_use(analysis: Analysis, models: Sequence[Assignment]) -> Iterator[tuple[Prior, Codes]]:
+    """Give each prior for its rows that have a result, in the order of the table."""
+    known = ~np.isnan(analysis.log_bf)
+    everywhere = np.arange(len(analysis))
+    used = [(prior, everywhere if rows is None else rows) for prior, rows in models]
+    for prior, rows in sorted(used, key=lambda pair: pair[1][:1].tolist()):
+        if (kept := known[rows]).any():
+            yield _for_rows(prior, np.flatnonzero(kept)), rows[kept]
+
+
+def _for_rows(prior: Prior, rows: Codes) -> Prior:
     """Keep some rows' parameters, each as one number if they share it."""
-
-    def kept(values: Floats) -> Floats:
-        return constant(pick(values, rows), pick(values, rows))
-
-    return prior.mapped(kept)
+    return prior.mapped(lambda values: shared(pick(values, rows), pick(values, rows)))
 
 
-def plot_one(selection: Selection, row: int, ax: Axes | None) -> Axes:
+def plot_one(analysis: Analysis, row: int, ax: Axes | None) -> Axes:
     """Draw one row's priors and likelihood."""
-    analysis, rows = selection.analysis, np.array([row])
-    (finding,) = findings(selection, rows, robustness=False)
-    curves = prior_curves(analysis, rows)
-    data, per_unit = curves.data.take(row), pick(curves.per_unit, row)
-    priors = {f"H1: {finding.notation}": curves.prior.take(row)}
+    (finding,) = findings(analysis, np.array([row]), robustness=False)
+    (part,) = (analysis if analysis.combined else analysis.of_row(row)).parts
+    data, per_unit = part.curves.data.take(0), pick(part.curves.per_unit, 0)
+    priors = {f"H1: {finding.notation}": part.curves.prior.take(0)}
+    if part.h0 is not None:
+        priors[f"H0: {finding.against}"] = part.h0.take(0)
     with np.errstate(all="ignore"):
-        if analysis.against is not None:
-            form = analysis.observed.take(row).effect_form(_for_rows(analysis.against, rows), None)
-            priors[f"H0: {finding.against}"] = normalised(form)
-        top = data.log_ratio(data.bulk()[0])
-        # A pooled likelihood's other peaks need room only if they are high enough to be seen.
-        lesser = [peak for peak in data.lesser_peaks() if data.log_ratio(peak[0]) > top - 5]
+        peaks = np.array([data.bulk(), *data.lesser_peaks()])
+        heights = data.log_ratio(peaks[:, 0])
         return densities.plot_prior_and_likelihood(
             finding,
             priors,
             lambda effect: data.log_ratio(effect * per_unit),
-            np.array([data.bulk(), *lesser]) / per_unit,
+            # A pooled likelihood's other peaks need room only if they are high enough to be seen.
+            peaks[~(heights <= heights[0] - 5) | (heights == heights[0])] / per_unit,
             data.support() or (-np.inf, np.inf),
             ax,
         )
 
 
-def plot_sensitivity(selection: Selection, sizes: Any, ax: Axes | None) -> Axes:
+def plot_sensitivity(analysis: Analysis, sizes: Any, ax: Axes | None) -> Axes:
     """Draw the one row's B against the size of H1."""
-    rows = selection.known_rows()
+    rows = analysis.known_rows()
     if len(rows) > 1:
-        first = selection.labels[rows[:1]].tolist()[0]
+        first = analysis.sample.naming.labels[rows[:1]].tolist()[0]
         raise BayesNullError(
             f"This plot shows one row, but there are {len(rows):,}. "
             f"Pick one, as in result[{first!r}].plot_sensitivity()."
         )
-    sizes, log_bf = sensitivity_curves(selection.analysis, rows, sizes)
+    sizes, log_bf = sensitivity_curves(analysis, rows, sizes)
     if sizes.size < 2:
         raise BayesNullError("A curve needs two or more sizes. Give more, or leave sizes out.")
-    (finding,) = findings(selection, rows)
+    (finding,) = findings(analysis, rows)
     name = "multiple of each chosen size"
     if finding.notation != SEVERAL:
-        name = size_name(selection.analysis.prior_of(rows[0]))
+        name = size_name(analysis.hypotheses.of_row(rows[0]).h1[0].prior)
     return evidence.plot_sensitivity(finding, sizes[0], log_bf[0], name, ax)
 
 
-def plot_many(selections: Sequence[Selection], ax: Axes | None) -> Axes:
+def plot_many(analyses: Sequence[Analysis], ax: Axes | None) -> Axes:
     """Draw the evidence in each row that any of the results has some for."""
-    first, threshold = selections[0], selections[0].analysis.threshold
-    for other in selections:
-        same_rows = first.labels[first.span].equals(other.labels[other.span])
-        if not same_rows or other.analysis.threshold != threshold:
+    naming, combined = analyses[0].sample.naming, analyses[0].combined
+    threshold = analyses[0].hypotheses.threshold
+    for other in analyses:
+        same_rows = naming.labels.equals(other.sample.naming.labels)
+        if not same_rows or np.any(other.hypotheses.threshold != threshold):
             raise BayesNullError("Both results must have the same rows, in order, and threshold.")
-    log_bf = np.array([each.analysis.log_bf[each.span] for each in selections])
+    log_bf = np.array([each.log_bf for each in analyses])
     notations = [
-        constant(pick(each.analysis.description.notation, each.known_rows()), SEVERAL)
-        for each in selections
+        shared(pick(each.description.notation, each.known_rows()), SEVERAL) for each in analyses
     ]
-    drawn = ~np.isnan(log_bf).all(axis=0)
-    rows, combined = first.rows[drawn], first.analysis.combined
+    rows = np.flatnonzero(~np.isnan(log_bf).all(axis=0))
     return evidence.plot_bars(
-        log_bf[:, drawn],
-        threshold,
+        log_bf[:, rows],
+        pick(threshold, rows),
         [None if notation == SEVERAL else notation for notation in notations],
-        lambda at: first.names(rows[at]) or ["Combined" if combined else ""],
-        first.heading,
+        lambda at: naming.written(rows[at]) or ["Combined" if combined else ""],
+        naming.heading,
         ax,
     )

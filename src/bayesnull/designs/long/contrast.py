@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.designs.columns import (
-    Names,
+    ColumnNames,
     as_list,
     find_columns,
     read_factors,
@@ -28,10 +28,10 @@ def long_contrast_effects(
     weights: Weights,
     *,
     dv: Hashable | None,
-    between: Names,
-    within: Names,
+    between: ColumnNames,
+    within: ColumnNames,
     subject: Hashable | None,
-    by: Names,
+    by: ColumnNames,
     null: float,
     equal_var: EqualVariance,
 ) -> Effects:

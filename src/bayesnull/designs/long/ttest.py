@@ -10,7 +10,7 @@ from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import as_number
 from bayesnull._util.names import spelling
 from bayesnull.designs.columns import (
-    Names,
+    ColumnNames,
     as_list,
     find_columns,
     measured_rows,
@@ -49,13 +49,13 @@ def ttest_effects(
     data: pd.DataFrame,
     dv: Hashable,
     *,
-    between: Names,
-    within: Names,
+    between: ColumnNames,
+    within: ColumnNames,
     subject: Hashable | None,
     levels: Sequence[object] | None,
     null: float,
     equal_var: EqualVariance,
-    by: Names,
+    by: ColumnNames,
 ) -> Effects:
     """Run a t-test, with one row for each `by=` group."""
     check_equal_var(equal_var)
@@ -76,11 +76,11 @@ def ttest_effects(
 def read_t_design(
     data: pd.DataFrame,
     dv: Hashable,
-    between: Names,
-    within: Names,
+    between: ColumnNames,
+    within: ColumnNames,
     subject: Hashable | None,
     levels: Sequence[object] | None,
-    by: Names,
+    by: ColumnNames,
 ) -> TDesign:
     """Read the columns that a t-test names. Subjects keep the order of their first rows."""
     if isinstance(dv, list) or (isinstance(dv, tuple) and dv not in getattr(data, "columns", ())):
@@ -119,7 +119,7 @@ def read_t_design(
 
 
 def _stacked(
-    data: pd.DataFrame, pair: Sequence[Hashable], subject: Hashable | None, by: Names
+    data: pd.DataFrame, pair: Sequence[Hashable], subject: Hashable | None, by: ColumnNames
 ) -> tuple[pd.DataFrame, list[str]]:
     """Turn two columns into long data, and name their conditions."""
     columns = find_columns(data, dv=pair, subject=as_list(subject), by=as_list(by))

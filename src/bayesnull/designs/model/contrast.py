@@ -10,7 +10,7 @@ from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.names import suggestion
 from bayesnull.adapters.statsmodels import check_fit, inference_df, null_space
 from bayesnull.adapters.statsmodels.inference import model_name
-from bayesnull.designs.columns import Names, as_list
+from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
 from bayesnull.designs.groups import refuse_failures, repeat_keys
 from bayesnull.designs.model.formula import formula_spec
@@ -56,7 +56,7 @@ _FAILURES = (
 )
 
 
-def model_contrast_effects(fit: Any, weights: Weights, *, by: Names, null: float) -> Effects:
+def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null: float) -> Effects:
     """Test contrasts on a fit. `by=` factors give simple effects."""
     spec = formula_spec(fit)
     check_fit(fit)
@@ -108,7 +108,7 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: Names, null: float
     return refuse_failures(effects, grouped=bool(simple))
 
 
-def _by_factors(by: Names, columns: Sequence[Hashable]) -> list[Hashable]:
+def _by_factors(by: ColumnNames, columns: Sequence[Hashable]) -> list[Hashable]:
     found = [match_factor(name, columns) for name in as_list(by)]
     if None in found:
         unknown = as_list(by)[found.index(None)]

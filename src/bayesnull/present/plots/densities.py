@@ -62,7 +62,9 @@ def plot_prior_and_likelihood(
         style = look.series_style(number)
         style["gid"] = ("H1", "H0")[number]
         if form.lower == form.upper:
-            handles += ax.plot([null + form.lower] * 2, [0, 1], marker="o", markevery=[1], **style)
+            handles += ax.plot(
+                np.full(2, null + form.lower), [0, 1], marker="o", markevery=[1], **style
+            )
         else:
             # One point past each limit takes the line down to the axis, where it ends.
             drawn = (effects >= np.nextafter(form.lower, -np.inf)) & (

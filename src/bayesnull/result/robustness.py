@@ -1,21 +1,56 @@
-"""B against the size of H1."""
+"""B against the size of H1: regions, the largest B and the whole curve."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.arrays import Codes, Floats, pick
 from bayesnull._util.checks import as_numbers, check_limit, refuse
 from bayesnull._util.progress import blocks
+from bayesnull.engine.regions import peak, region
 from bayesnull.result.analysis import Analysis
 
 MOST_POINTS = 20_000_000
 _DEFAULT_POINTS = 99
+_REGION_ROWS = 2048
 # A region's end further than this from the rest of the curve, in log size, is left off it.
 _NEARBY = np.log(1e3)
 
 
-def sensitivity_curves(analysis: Analysis, rows: Any, sizes: Any) -> tuple[Floats, Floats]:
+def regions(analysis: Analysis, rows: Codes) -> Floats:
+    """Give the lower and upper ends of the robustness region of each of `rows`."""
+    ends = np.full((2, len(rows)), np.nan)
+    with np.errstate(all="ignore"):
+        for at, part in _known(analysis, rows, _REGION_ROWS, "Robustness regions"):
+            level = np.log(pick(analysis.hypotheses.threshold, part))
+            x = region(analysis.curves, part, analysis.log_bf[part], level)
+            ends[:, at] = _sizes(analysis, part, x)
+    return ends
+
+
+def peaks(analysis: Analysis, rows: Codes) -> Floats:
+    """Give the size at which each of `rows` has its largest log B, and that value."""
+    best = np.full((2, len(rows)), np.nan)
+    with np.errstate(all="ignore"):
+        for at, part in _known(analysis, rows, _REGION_ROWS // 8, "Largest B"):
+            x, height = peak(analysis.curves, part)
+            best[:, at] = _sizes(analysis, part, x), height
+    return best
+
+
+def _known(analysis: Analysis, rows: Codes, size: int, label: str) -> Iterator[tuple[Codes, Codes]]:
+    """Give blocks of those `rows` that have a result, after their places among `rows`."""
+    for block in blocks(len(rows), size, label):
+        if len(at := block.start + np.flatnonzero(~np.isnan(analysis.log_bf[rows[block]]))):
+            yield at, rows[at]
+
+
+def _sizes(analysis: Analysis, rows: Codes, x: Floats) -> Floats:
+    return np.where(x == np.inf, x, np.exp(x + np.log(pick(analysis.description.size, rows))))
+
+
+def sensitivity_curves(analysis: Analysis, rows: Codes, sizes: Any) -> tuple[Floats, Floats]:
     """Give sizes and log B, with `rows` down and sizes across."""
     own = np.broadcast_to(pick(analysis.description.size, rows), len(rows))
     refuse(own == 0, own, "The prior's size must be above 0", "Point(0) cannot be stretched.")
@@ -34,15 +69,15 @@ def sensitivity_curves(analysis: Analysis, rows: Any, sizes: Any) -> tuple[Float
     return sizes, log_bf.reshape(sizes.shape)
 
 
-def _default_sizes(analysis: Analysis, rows: Any, own: Floats) -> Floats:
+def _default_sizes(analysis: Analysis, rows: Codes, own: Floats) -> Floats:
     """Cover the prior's own size, the region's ends, and every turn of the curve."""
     (start, stop), limits, _ = analysis.curves.terrain(rows)
     start, stop = np.minimum(start, -np.log(10)), np.maximum(stop + 1, np.log(10))
-    lower, upper = np.log(analysis.regions(rows) / own)
+    lower, upper = np.log(regions(analysis, rows) / own)
     start = np.where(lower > start - _NEARBY, np.minimum(start, lower - 1), start)
     stop = np.where(upper < stop + _NEARBY, np.maximum(stop, upper + 1), stop)
     start, stop = np.clip(start, *limits), np.clip(stop, *limits)
     grid = own * np.exp(np.linspace(start, stop, _DEFAULT_POINTS))
-    best = analysis.peaks(rows)[0]
+    best = peaks(analysis, rows)[0]
     best = np.where((best > 0) & (best < np.inf), best, np.sqrt(grid[0] * grid[1]))
     return np.sort(np.vstack([grid, own, best]).T, axis=1)

@@ -1,0 +1,109 @@
+"""Sentences, tables and plots of a result table, from the analysis that it recorded."""
+
+import pandas as pd
+lazy from matplotlib.axes import Axes
+
+from bayesnull.api.bayes_factor import bayes_factor
+from bayesnull.present.markup import Format
+
+
+def report(
+    results: pd.DataFrame, format: Format = "text", symbol: str = "M", *, suffix: str = ""
+) -> str:
+    """Write each row of a result table as an APA-style sentence.
+
+    Parameters
+    ----------
+    results : DataFrame
+        What `attach`, `ttest` or `contrast` returned, or any rows of such tables.
+    format, symbol
+        As in `BayesFactor.report`.
+    suffix : str
+        Picks among several sets of results.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> results.bayesnull.report()
+    'M = 2.00, SE = 6.00, B_U[0, 21] = 0.48, RR [0, 30.1]: the data are insensitive.'
+    """
+    return bayes_factor(results, suffix=suffix).report(format, symbol)
+
+
+def table(
+    results: pd.DataFrame, format: Format = "text", symbol: str = "M", *, suffix: str = ""
+) -> str:
+    """Write a result table for a paper.
+
+    Parameters
+    ----------
+    results, format, symbol, suffix
+        As in `report`.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> print(results.bayesnull.table())
+       M    SE  H1           B  RR         Evidence
+    2.00  6.00  U[0, 21]  0.48  [0, 30.1]  insensitive
+    """
+    return bayes_factor(results, suffix=suffix).table(format, symbol)
+
+
+def methods(results: pd.DataFrame, format: Format = "text", *, suffix: str = "") -> str:
+    """Write a paragraph that states how a result table was analysed.
+
+    Parameters
+    ----------
+    results, format, suffix
+        As in `report`.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> results.bayesnull.methods()
+    'Bayes factors (B) for H1 over H0 were computed with bayesnull ...'
+    """
+    return bayes_factor(results, suffix=suffix).methods(format)
+
+
+def plot(results: pd.DataFrame, ax: Axes | None = None, *, suffix: str = "") -> Axes:
+    """Draw a result table: the prior and likelihood of one row, or the evidence in each of many.
+
+    Parameters
+    ----------
+    results, suffix
+        As in `report`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. A new figure by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> ax = results.bayesnull.plot()
+    """
+    return bayes_factor(results, suffix=suffix).plot(ax)

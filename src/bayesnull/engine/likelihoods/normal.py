@@ -1,0 +1,93 @@
+"""The normal likelihood. Effects are in standard errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import voigt_profile
+
+from bayesnull._util.arrays import Floats, Values, shared, some
+from bayesnull._util.checks import Labels
+from bayesnull.engine.likelihoods.base import (
+    Likelihood,
+    Observed,
+    Reading,
+    checked_statistic,
+    unless_cancelled,
+)
+from bayesnull.priors import Cauchy, Form, Normal, Uniform
+
+CORRECTED_BELOW_DF = 30
+
+
+@dataclass
+class NormalLikelihood(Likelihood):
+    """An estimate `z` standard errors from the null."""
+
+    z: Values
+    name = "normal"
+
+    @classmethod
+    def read(cls, observed: Observed, labels: Labels) -> Reading:
+        """Measure the estimate in its SE, enlarged if this likelihood does so."""
+        se = cls.se_used(observed)
+        checked_statistic(observed, labels)
+        per_unit = 1 / se
+        z = (observed["estimate"] - observed["null"]) * per_unit
+        return Reading(NormalLikelihood(z), per_unit, se)
+
+    def log_ratio(self, effect: Floats) -> Floats:
+        """Give log L(effect) − log L(0)."""
+        return effect * (self.z - 0.5 * effect)
+
+    def bulk(self) -> tuple[Values, Values]:
+        """Give the estimate and its SE."""
+        return self.z, 1.0
+
+    def formula(self, prior: Form) -> Values:
+        """Give log B for a normal, uniform or Cauchy prior."""
+        return _FORMULAS[prior.family](self.z, prior) if prior.family in _FORMULAS else np.nan
+
+    def product(self, per_unit: Floats, observed: Observed) -> tuple[Reading, Observed]:
+        """Weight the estimates by their precision."""
+        precision = np.hypot.reduce(per_unit)
+        z, null = np.sum(self.z * per_unit / precision), shared(observed["null"], 0.0)
+        pooled = {"estimate": null + z / precision, "se": 1 / precision, "df": np.inf, "null": null}
+        return Reading(NormalLikelihood(z), precision, 1 / precision), pooled
+
+
+class CorrectedLikelihood(NormalLikelihood):
+    """A normal whose SE has the small-df correction of Dienes (2015)."""
+
+    name = "corrected"
+
+    @classmethod
+    def se_used(cls, observed: Observed) -> Values:
+        """Multiply the SE by 1 + 20 / df² when df is small."""
+        se, df = super().se_used(observed), observed["df"]
+        return se * (1 + 20 / (df * df) * (df < CORRECTED_BELOW_DF))
+
+
+def _normal(z: Values, prior: Form) -> Values:
+    mean, variance = prior.location, prior.scale * prior.scale
+    total = 1 + variance
+    shrunk = z * variance
+    exponent = (z * shrunk + mean * (z + z - mean)) / (total + total)
+    centre, precision = (shrunk + mean) / total, np.sqrt(total) / prior.scale
+    kept = Normal.log_mass((prior.lower - centre) * precision, (prior.upper - centre) * precision)
+    return unless_cancelled(exponent - 0.5 * np.log(total) + kept - prior.log_mass, -kept)
+
+
+def _uniform(z: Values, prior: Form) -> Values:
+    kept = Normal.log_mass(prior.lower - z, prior.upper - z)
+    return unless_cancelled(kept - Normal.log_kernel(z) - np.log(prior.upper - prior.lower), -kept)
+
+
+def _cauchy(z: Values, prior: Form) -> Values:
+    whole = (prior.lower == -np.inf) & (prior.upper == np.inf)
+    if not some(whole):
+        return np.nan
+    density = voigt_profile(z - prior.location, 1.0, prior.scale)
+    return np.where(whole & (density > 1e-290), np.log(density) - Normal.log_kernel(z), np.nan)
+
+
+_FORMULAS = frozendict({Normal: _normal, Uniform: _uniform, Cauchy: _cauchy})

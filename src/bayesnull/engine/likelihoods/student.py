@@ -1,0 +1,58 @@
+"""The shifted, scaled t likelihood. Effects are in standard errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.checks import Labels
+from bayesnull.engine.likelihoods.base import (
+    Likelihood,
+    Observed,
+    Reading,
+    checked_statistic,
+)
+from bayesnull.priors import Form, StudentT, Uniform
+from bayesnull.priors.student import NORMAL_DF
+
+
+@dataclass
+class StudentLikelihood(Likelihood):
+    """A t distribution around an estimate `t` standard errors from the null."""
+
+    t: Values
+    df: Values
+    name = "t"
+
+    @classmethod
+    def read(cls, observed: Observed, labels: Labels) -> Reading:
+        """Measure the estimate in its SE."""
+        se = cls.se_used(observed)
+        df = np.minimum(observed["df"], NORMAL_DF)
+        return Reading(cls(checked_statistic(observed, labels), df), 1 / se, se)
+
+    def log_ratio(self, effect: Floats) -> Floats:
+        """Give log L(effect) − log L(0)."""
+        per_df, power = 1 / self.df, (self.df + 1) / 2
+        at_null = np.log1p(self.t * self.t * per_df)
+        return (at_null - _log1p(np.square(effect - self.t) * per_df)) * power
+
+    def bulk(self) -> tuple[Values, Values]:
+        """Give the estimate and its SE."""
+        return self.t, 1.0
+
+    def formula(self, prior: Form) -> Values:
+        """Give log B for a uniform prior."""
+        if prior.family is not Uniform:
+            return np.nan
+        kept = StudentT.log_mass(prior.lower - self.t, prior.upper - self.t, self.df)
+        return kept - StudentT.log_kernel(self.t, self.df) - np.log(prior.upper - prior.lower)
+
+
+def _log1p(x: Floats) -> Floats:
+    """Give log(1 + x) to rounding error, sooner than `np.log1p` where that has no SIMD form."""
+    total = 1 + x
+    lost = total - 1
+    lost -= x
+    lost /= total
+    return np.log(total) - lost
