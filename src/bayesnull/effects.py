@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from bayesnull.errors import BayesNullError
 
 NUMBERS = ("estimate", "se", "df", "null", "n_eff")
 COLUMNS = ("term", *NUMBERS)
+REMARKS = ("scale", "notes", "overlap", "df_rule")
 
 type Texts = str | np.typing.NDArray[np.object_]
 """One text per row, or one that all rows share. An empty text says nothing."""
@@ -37,6 +39,10 @@ class Effects:
     """What the estimates are, where they are not in the units of the data."""
     notes: Texts | None = None
     """Our caveats about each row."""
+    overlap: Texts | None = None
+    """Rows that have the same text here rest on the same data, so they are not independent."""
+    df_rule: Texts | None = None
+    """Who the df are due to, such as "Satterthwaite", where they are not the source's own."""
     details: frozendict[str, Any] = frozendict()
     """Further columns that describe a design's tests, such as `n`."""
     source: pd.DataFrame | None = None
@@ -50,6 +56,10 @@ class Effects:
         """What results are attached to: the caller's table, or else the effects table."""
         return self.to_frame() if self.source is None else self.source
 
+    def remarks(self) -> dict[str, Texts]:
+        """Give those of `REMARKS` that are set."""
+        return {name: text for name in REMARKS if (text := getattr(self, name)) is not None}
+
     def per_row(self, role: str) -> Floats:
         """Give one of `NUMBERS` for every row, without copying a constant."""
         return np.broadcast_to(getattr(self, role), len(self))
@@ -61,6 +71,11 @@ class Effects:
         texts = {"scale": self.scale, "note": self.notes}
         columns |= self.details | {name: text for name, text in texts.items() if text is not None}
         return with_keys(pd.DataFrame(columns), self.keys)
+
+
+def fingerprint(*numbers: Values) -> str:
+    """Name a data set by its results, so that `overlap` still tells studies apart after `concat`."""
+    return f"{crc32(np.hstack([np.ravel(each) for each in numbers], dtype=float).tobytes()):08x}"
 
 
 def with_keys(table: pd.DataFrame, keys: pd.DataFrame | None) -> pd.DataFrame:

@@ -99,7 +99,9 @@ def analyse_effects(
         if values is not None
     }
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
-    sample = Sample(observed, naming, copy(effects.scale), copy(effects.notes))
+    sample = Sample(
+        observed, naming, {name: copy(text) for name, text in effects.remarks().items()}
+    )
     return analyse(sample, settings.hypotheses(h1, h0, recorded))
 
 

@@ -1,6 +1,6 @@
 """Data joined to hypotheses: the flat rows behind a `BayesFactor`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Codes, Floats, Values, pick, shared
+from bayesnull._util.arrays import Codes, Floats, Rows, Values, pick, shared
 from bayesnull._util.checks import Labels
 from bayesnull._util.progress import blocks
 from bayesnull.effects import Texts
@@ -29,13 +29,17 @@ class Sample(NamedTuple):
 
     observed: Observed
     naming: Naming
-    scale: Texts | None = None
-    notes: Texts | None = None
+    remarks: Mapping[str, Texts] = frozendict()
+    """See `effects.REMARKS`."""
+
+    def remark(self, name: str, rows: Rows = slice(None)) -> Any:
+        """Give one kind of remark on some rows."""
+        return pick(self.remarks.get(name, ""), rows)
 
     def of_row(self, row: int) -> Sample:
         """Keep one row."""
-        texts = pick(self.scale, row), pick(self.notes, row)
-        return Sample(take_rows(self.observed, row), self.naming.of_row(row), *texts)
+        remarks = {name: self.remark(name, row) for name in self.remarks}
+        return Sample(take_rows(self.observed, row), self.naming.of_row(row), remarks)
 
 
 class Part(NamedTuple):

@@ -162,7 +162,9 @@ class BayesFactor(Evidence):
         check_choice(effect, "effect", ("independent", "common"))
         join = combining.common if effect == "common" else combining.independent
         self._refuse_if_combined("Choose the kind of effect")
-        return self._of(join(self._analysis, self._analysis.known_rows()), Layout(()))
+        return self._of(
+            join(self._analysis, combining.independent_rows(self._analysis)), Layout(())
+        )
 
     def prevalence(self) -> Prevalence:
         """Estimate the fraction of subjects for whom H1 holds, with one row per subject.
@@ -178,7 +180,7 @@ class BayesFactor(Evidence):
         Prevalence of H1, from 3 subjects: mean 0.8, 95% interval [0.398, 0.994]
         """
         self._refuse_if_combined("Ask for the prevalence")
-        self._analysis.known_rows()
+        combining.independent_rows(self._analysis)
         return Prevalence(self._log_bf, self._layout)
 
     def to_frame(self, robustness: bool = True) -> pd.DataFrame:

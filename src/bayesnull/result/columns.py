@@ -31,7 +31,8 @@ def result_columns(analysis: Analysis, robustness: bool) -> dict[str, Any]:
 
 def results_frame(analysis: Analysis, robustness: bool) -> pd.DataFrame:
     """Give a table of the rows' names, the data and the results."""
-    observed, naming, scale, _ = analysis.sample
+    observed, naming, _ = analysis.sample
+    scale = analysis.sample.remark("scale")
     names = {} if naming.terms is None else name_columns(naming.terms)
     about = {"scale": scale} if np.any(scale) else {}
     columns = names | dict(observed) | about | result_columns(analysis, robustness)

@@ -1,8 +1,10 @@
 """Turn the rows of an analysis into one Bayes factor."""
 
 import numpy as np
+import pandas as pd
 
 from bayesnull._util.arrays import Codes, pick, shared
+from bayesnull._util.names import listing
 from bayesnull.engine.curves import SummedCurves
 from bayesnull.engine.likelihoods.base import take_rows
 from bayesnull.engine.pooled import pool
@@ -23,7 +25,7 @@ from bayesnull.result.naming import Naming
 
 def independent(analysis: Analysis, rows: Codes) -> Analysis:
     """Give each row its own effect, which multiplies their Bayes factors."""
-    sample = Sample({}, Naming(1), shared(pick(analysis.sample.scale, rows), None))
+    sample = Sample({}, Naming(1), {"scale": shared(analysis.sample.remark("scale", rows), "")})
     curves, log_bf = SummedCurves(analysis.curves, rows), analysis.log_bf[rows].sum(keepdims=True)
     combined = Combination("independent", analysis, rows)
     return Analysis(sample, _hypotheses(analysis, rows), [], curves, log_bf, combined)
@@ -41,17 +43,31 @@ def common(analysis: Analysis, rows: Codes) -> Analysis:
         reading, observed = pool(data, per_unit, each, len(rows))
         curves = prior_curves(reading, h1, h0, 1)
         log_bf = log_bayes_factors(curves, 1)
-    scale = shared(pick(analysis.sample.scale, rows), None)
+    scale = shared(analysis.sample.remark("scale", rows), "")
     if "estimate" in observed and np.ptp(each["null"]) > 0:
         scale = FROM_NULL
     return Analysis(
-        Sample(observed, Naming(1), scale),
+        Sample(observed, Naming(1), {"scale": scale}),
         _hypotheses(analysis, rows),
         [Part(None, part.likelihood, reading.se, curves, h0)],
         curves,
         log_bf,
         Combination("common", analysis, rows),
     )
+
+
+def independent_rows(analysis: Analysis) -> Codes:
+    """Give the rows that have a result, refusing any that rest on the same data."""
+    rows = analysis.known_rows()
+    overlap = pd.Series(np.broadcast_to(analysis.sample.remark("overlap", rows), len(rows)))
+    if (repeated := overlap[overlap != ""].loc[lambda texts: texts.duplicated()]).size:
+        names = analysis.sample.naming.written(rows[overlap == repeated.iloc[0]][:4]) or []
+        raise BayesNullError(
+            f"{listing(names)} come from one model or from the same people, so their evidence is "
+            "not independent and cannot be combined. Test them jointly, with bn.anova or "
+            "bn.compare_models, or keep one row from each data set."
+        )
+    return rows
 
 
 def _hypotheses(analysis: Analysis, rows: Codes) -> Hypotheses:

@@ -17,7 +17,7 @@ from bayesnull._util.checks import (
 )
 from bayesnull._util.columns import find_column
 from bayesnull._util.names import Names, listing
-from bayesnull.effects import Effects
+from bayesnull.effects import REMARKS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS
 from bayesnull.engine.likelihoods.base import Observed
 from bayesnull.errors import BayesNullError
@@ -25,8 +25,8 @@ from bayesnull.priors.stored import read_priors
 from bayesnull.result.hypotheses import DEFAULT_THRESHOLD, Assignment, Hypotheses
 from bayesnull.result.record import DEFAULTS, RECORD, VERSION
 
-_TEXTS = ("prior", "against", "likelihood", "scale", "note", "term", "term_column", "t_column")
-_FIELDS = frozendict.fromkeys(_TEXTS, str) | {"v": int, "by": list, "test": str}
+_TEXTS = ("prior", "against", "likelihood", "test", "term", "term_column", "t_column", *REMARKS)
+_FIELDS = frozendict.fromkeys(_TEXTS, str) | {"v": int, "by": list}
 _NUMBERS = {"threshold", "t", *DEFAULTS}
 # Files round numbers a little, which a reported B would not show.
 _LOG_TOLERANCE = 0.005
@@ -95,8 +95,7 @@ def recall(table: pd.DataFrame, suffix: str) -> Recalled:
         **values,
         t=t,
         keys=records.keys(),
-        scale=records.texts("scale", "") if "scale" in records.fields else None,
-        notes=records.texts("note", "") if "note" in records.fields else None,
+        **{name: records.texts(name, "") for name in REMARKS if name in records.fields},
         source=table,
     )
     counts = None

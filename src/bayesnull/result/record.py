@@ -35,8 +35,7 @@ def record(analysis: Analysis, *fields: Any) -> Any:
         _priors("against", h0, len(analysis)),
         _texts("likelihood", likelihood),
         _numbers("threshold", threshold),
-        _texts("scale", analysis.sample.scale),
-        _texts("note", analysis.sample.notes),
+        *(_texts(name, text) for name, text in analysis.sample.remarks.items()),
         # JSON files turn an infinite df into an empty cell.
         _where(analysis.sample.observed.get("df") == np.inf, _texts, "test", "z"),
         *fields,

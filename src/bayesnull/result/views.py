@@ -25,7 +25,7 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
     """Describe each row for a sentence or a table."""
     check_limit(len(rows), MOST_REPORTED_ROWS, "A report's rows", "Use to_frame() instead.")
     observed = take_rows(analysis.sample.observed, rows)
-    scale = np.asarray(pick(analysis.sample.scale, rows), dtype=object)
+    scale = np.asarray(analysis.sample.remark("scale", rows), dtype=object)
     fields: dict[str, Any] = {
         **observed,
         **{name: pick(values, rows) for name, values in analysis.description._asdict().items()},
@@ -60,7 +60,7 @@ def method(result: Analysis) -> Method:
     return Method(
         likelihoods=list(dict.fromkeys(np.ravel(pick(analysis.description.likelihood, rows)))),
         corrected=bool(np.any(pick(analysis.se_used(), rows) > observed.get("se", np.nan))),
-        fisher_z=bool(np.any(pick(analysis.sample.scale, rows) == FISHER_Z)),
+        fisher_z=bool(np.any(analysis.sample.remark("scale", rows) == FISHER_Z)),
         has_p=not result.combined and bool(np.isfinite(observed.get("df", np.nan)).any()),
         models=[
             Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
