@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,9 @@ import bayesnull as bn
 from bayesnull import heuristics as h
 
 RATINGS, CORRECT = [50, 60, 70, 80, 90], [49, 60, 63, 71, 74]
+proportional, confidence_slope = (
+    partial(f, chance=50) for f in (h.proportional, h.confidence_slope)
+)
 RULES = [
     (h.maximum, (21,), bn.Uniform(0, 21)),
     (h.maximum, (-21,), bn.Uniform(-21, 0)),
@@ -16,10 +21,10 @@ RULES = [
     (h.upper_limit, (0.4, 0.14, 29), bn.Uniform(0, stats.t.interval(0.95, 29, 0.4, 0.14)[1])),
     (h.upper_limit, (-0.4, 0.14), bn.Uniform(stats.norm.interval(0.95, -0.4, 0.14)[0], 0)),
     (h.items_learned, (5, 12), bn.Uniform(0, (5 + 7 / 2) / 12 - 0.5)),
-    (h.proportional, (20, 40, 20), bn.HalfNormal(10)),
-    (h.proportional, (-20, -40, 20), bn.HalfNormal(10)),
+    (proportional, (20, 40, 70), bn.HalfNormal(10)),
+    (partial(h.proportional, chance=0), (-20, -40, 20), bn.HalfNormal(10)),
     (h.confident_accuracy, (0.65,), bn.Uniform(0, 0.15)),
-    (h.confidence_slope, (12, 0.7), bn.Uniform(0, 120 / 7)),
+    (confidence_slope, (62, 0.7), bn.Uniform(0, 120 / 7)),
     (h.type1_d, (0.8,), bn.Uniform(0, 0.8)),
     (h.replication, (0.4, 0.14), bn.Normal(0.4, 0.14)),
     (h.replication, (0.4, 0.14, 29), bn.StudentT(0.4, 0.14, 29)),
@@ -63,7 +68,7 @@ def test_series_are_aligned_and_a_gap_gives_no_result(rule, arguments, expected)
 def test_shapes():
     check(h.maximum(-20, "normal"), bn.Normal(-10, 5))
     check(h.maximum(20, "half-normal"), bn.HalfNormal(10))
-    check(h.proportional(20, 40, 20, "normal"), bn.Normal(10, 5))
+    check(proportional(20, 40, 70, "normal"), bn.Normal(10, 5))
     assert h.maximum([2, -3]).notation.tolist() == ["U[0, 2]", "U[-3, 0]"]
 
 
@@ -95,6 +100,13 @@ def test_confidence_intercept_matches_statsmodels_without_the_guesses(guess, dir
     check(h.confidence_intercept(*trials, use="upper limit"), bn.Uniform(0, upper - 0.5))
 
 
+def test_basic_effect_predicts_the_sign_of_a_regressions_interaction():
+    data = pd.DataFrame({"prime": [0, 1] * 40, "load": [0] * 40 + [1] * 40})
+    data["rt"] = np.random.default_rng(0).normal(80 * data["prime"] * (1 - data["load"]), 20)
+    prior = {"prime:load": h.basic_effect(80, "moderated - basic")}
+    assert bn.attach(smf.ols("rt ~ prime * load", data).fit(), prior)["evidence"].iloc[-1] == "H1"
+
+
 def test_replication_matches_quadrature():
     def integrand(effect):
         return stats.norm.pdf(0.2, effect, 0.25) * stats.t.pdf(effect, 29, 0.4, 0.14)
@@ -120,7 +132,13 @@ def test_replication_matches_quadrature():
         (h.items_learned, (0, 12), "learned must be positive"),
         (h.items_learned, (5, 12, 50), "perfect=100"),
         (h.items_learned, (5, 12, 0.5, 100), "chance=50"),
-        (h.proportional, (-20, 40, 20), "must be positive"),
+        (h.proportional, (20, 40, 70), "Give chance="),
+        (h.confidence_slope, (62, 0.7), "Give chance="),
+        (h.regression_prediction, (60, RATINGS, CORRECT), "Give null="),
+        (proportional, (20, 40, 20), "as observed"),
+        (partial(h.proportional, chance=0.5), (20, 40, 70), "chance=50"),
+        (h.basic_effect, (80, "down"), "order must be"),
+        (proportional, (-20, 40, 70), "must be positive"),
         (h.proportional, (20, 0, 20), "conscious_priming must not be zero"),
         (h.proportional, ([1, 2], [1, 2, 3], 3), "differ in length"),
         (h.proportional, (pd.Series({"a": 1}), pd.Series({"b": 2}), 3), "lacks 'a'"),
@@ -135,7 +153,7 @@ def test_replication_matches_quadrature():
         (h.confidence_intercept, (RATINGS, CORRECT, 50, 56), "upper limit"),
         (h.confidence_intercept, ([], [], 50), "lowest or highest"),
         (h.confidence_slope, (12, 70), "Write 70% as"),
-        (h.confidence_slope, (-2, 0.7), "overall must be positive"),
+        (confidence_slope, (48, 0.7), "overall must be above chance"),
         (h.type1_d, (-0.1,), "must be positive"),
         (h.room_to_move, (7, 7), "must not be zero"),
         (h.ratio_of_scales, ((1, 7), (1, 5)), "not its ends"),

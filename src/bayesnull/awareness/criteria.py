@@ -231,7 +231,7 @@ def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> t
         share = above(0, "proportion_confident")
         # Where guesses beat chance, the ratio can pass the slope that perfect accuracy would give.
         overall = np.minimum(above(chance, "accuracy") - chance, (1 - chance) * share)
-        prior = heuristics.confidence_slope(overall, share)
+        prior = heuristics.confidence_slope(overall, share, chance=0)
     else:
         source = "type 1 d′"
         prior = heuristics.type1_d(above(0, "type1_d"))

@@ -1,8 +1,9 @@
 """Rules that turn what a theory predicts into a prior.
 
 Every effect here is a distance from the null, in the units of the estimate under test, and its
-sign is the predicted direction. Numbers, arrays and Series all work. A rule may draw on other
-aspects of the same data, but never on the very mean that is being tested.
+sign is the predicted direction. An accuracy is given as observed, beside its chance level.
+Numbers, arrays and Series all work. A rule may draw on other aspects of the same data, but never
+on the very mean that is being tested.
 """
 
 from bayesnull.heuristics.conscious import (

@@ -8,10 +8,20 @@ from scipy.special import stdtrit
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import as_number, check_choice, refuse
 from bayesnull.errors import BayesNullError
-from bayesnull.heuristics.inputs import above_chance, forbid, nonzero, positive, read, read_pairs
+from bayesnull.heuristics.inputs import (
+    above_chance,
+    forbid,
+    nonzero,
+    positive,
+    read,
+    read_pairs,
+    stated,
+)
 from bayesnull.heuristics.sizes import PeakedShape, expected_effect, maximum
 from bayesnull.priors import HalfNormal, Normal, Prior
 from bayesnull.priors.parameters import Parameter
+
+_AS_OBSERVED = "Give it as observed. If it was, the rule predicts nothing here."
 
 
 def items_learned(
@@ -55,6 +65,8 @@ def proportional(
     conscious_priming: Parameter,
     conscious_effect: Parameter,
     shape: PeakedShape = "half-normal",
+    *,
+    chance: float | None = None,
 ) -> Prior:
     """Scale a conscious condition's effect by the ratio of the two primings (Dienes 2015).
 
@@ -67,9 +79,11 @@ def proportional(
     priming, conscious_priming : float, array or Series
         Priming in the condition under test, and where perception is conscious.
     conscious_effect : float, array or Series
-        Classification above chance where perception is conscious.
+        Classification where perception is conscious, as observed.
     shape : {"half-normal", "normal"}
         As in `expected_effect`.
+    chance : float
+        Required. Chance level in the same units: 50 for percentages, or 0 for d′.
 
     Returns
     -------
@@ -78,18 +92,21 @@ def proportional(
     Examples
     --------
     >>> import bayesnull as bn
-    >>> bn.heuristics.proportional(20, 40, 20)
+    >>> bn.heuristics.proportional(20, 40, 70, chance=50)
     HalfNormal(10)
     """
     priming, conscious_priming, conscious_effect = read(
         priming=priming, conscious_priming=conscious_priming, conscious_effect=conscious_effect
     )
     ratio = priming / nonzero(conscious_priming, "conscious_priming")
-    return expected_effect(positive(ratio, "priming / conscious_priming") * conscious_effect, shape)
+    above = above_chance(conscious_effect, stated(chance, "chance"), "conscious_effect")
+    if chance:
+        forbid(above <= 0, conscious_effect, "conscious_effect must be above chance", _AS_OBSERVED)
+    return expected_effect(positive(ratio, "priming / conscious_priming") * above, shape)
 
 
 def regression_prediction(
-    priming: float, conscious_priming: Any, conscious_effect: Any, null: float = 0
+    priming: float, conscious_priming: Any, conscious_effect: Any, null: float | None = None
 ) -> Prior:
     """Predict the effect from a regression in the conscious condition (Dienes 2015, footnote 6).
 
@@ -103,7 +120,7 @@ def regression_prediction(
     conscious_priming, conscious_effect : array or Series
         Priming and classification of each participant where perception is conscious.
     null : float
-        Chance level, unless `conscious_effect` already has it subtracted.
+        Required. Chance level, in the units of `conscious_effect`.
 
     Returns
     -------
@@ -120,7 +137,7 @@ def regression_prediction(
     x, y = read_pairs(conscious_priming=conscious_priming, conscious_effect=conscious_effect)
     fitted, se, residual_sd = _line_at(as_number(priming, "priming"), x, y)
     spread = positive(np.hypot(se, residual_sd), "The SE of prediction")
-    return Normal(fitted - as_number(null, "null"), spread)
+    return Normal(fitted - stated(null, "null"), spread)
 
 
 def confidence_intercept(
@@ -206,7 +223,9 @@ def confident_accuracy(accuracy: Parameter, chance: float = 0.5) -> Prior:
     return maximum(positive(above_chance(accuracy, chance, "accuracy"), "accuracy minus chance"))
 
 
-def confidence_slope(overall: Parameter, proportion_confident: Parameter) -> Prior:
+def confidence_slope(
+    overall: Parameter, proportion_confident: Parameter, *, chance: float | None = None
+) -> Prior:
     """Bound confident minus guessing accuracy by overall accuracy (Dienes 2015, footnote 8).
 
     The slope is largest when all knowledge falls on confident trials. Use it for the
@@ -215,9 +234,11 @@ def confidence_slope(overall: Parameter, proportion_confident: Parameter) -> Pri
     Parameters
     ----------
     overall : float, array or Series
-        Overall accuracy minus chance.
+        Overall accuracy, as observed.
     proportion_confident : float, array or Series
         The share of trials with any confidence.
+    chance : float
+        Required. Chance level, in the units of `overall`.
 
     Returns
     -------
@@ -226,12 +247,14 @@ def confidence_slope(overall: Parameter, proportion_confident: Parameter) -> Pri
     Examples
     --------
     >>> import bayesnull as bn
-    >>> bn.heuristics.confidence_slope(12, 0.7).notation
+    >>> bn.heuristics.confidence_slope(62, 0.7, chance=50).notation
     'U[0, 17.14]'
     """
     overall, share = read(overall=overall, proportion_confident=proportion_confident)
     forbid(share > 1, share, "proportion_confident must be at most 1", "Write 70% as 0.7.")
-    return maximum(positive(overall, "overall") / positive(share, "proportion_confident"))
+    above = above_chance(overall, stated(chance, "chance"), "overall")
+    forbid(above <= 0, overall, "overall must be above chance", _AS_OBSERVED)
+    return maximum(above / positive(share, "proportion_confident"))
 
 
 def type1_d(d_prime: Parameter) -> Prior:

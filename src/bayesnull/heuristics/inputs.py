@@ -50,6 +50,16 @@ def positive(value: Any, name: str) -> Any:
     return value
 
 
+def stated(chance: float | None, name: str) -> float:
+    """Read a chance level that has no default, since an accuracy does not show if it holds one."""
+    if chance is None:
+        raise BayesNullError(
+            f"Give {name}=, the score of pure guessing, such as {name}=50 for percentages or "
+            f"{name}=0.5 for proportions. If it is already subtracted, pass {name}=0."
+        )
+    return as_number(chance, name)
+
+
 def above_chance(accuracy: Any, chance: float, name: str) -> Any:
     """Subtract chance, refusing a percentage beside a proportion."""
     chance = as_number(chance, "chance")

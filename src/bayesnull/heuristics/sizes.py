@@ -207,7 +207,10 @@ def ratio_of_means(outcome_mean: Parameter, predictor_mean: Parameter) -> Prior:
     return maximum(rise / nonzero(run, "predictor_mean"), "half-normal")
 
 
-def basic_effect(effect: Parameter) -> Prior:
+def basic_effect(
+    effect: Parameter,
+    order: Literal["basic - moderated", "moderated - basic"] = "basic - moderated",
+) -> Prior:
     """Bound an interaction by the effect that it would reduce (Dienes 2019).
 
     Use it when a moderator can at most remove an effect. Do not use it if the moderator could
@@ -217,19 +220,29 @@ def basic_effect(effect: Parameter) -> Prior:
     ----------
     effect : float, array or Series
         The effect without the moderator.
+    order : {"basic - moderated", "moderated - basic"}
+        Which way the tested interaction runs. A regression's interaction term, with the basic
+        condition as its reference level, is "moderated - basic": its sign is opposite to `effect`.
 
     Returns
     -------
     Prior
-        A half-normal for the basic minus the moderated effect, with half of `effect` as its scale.
+        A half-normal for that difference, with half of `effect` as its size.
 
     Examples
     --------
     >>> import bayesnull as bn
     >>> bn.heuristics.basic_effect(80)
     HalfNormal(40)
+
+    If a load removes 80 ms of priming, the coefficient of ``prime:load`` is −80.
+
+    >>> bn.heuristics.basic_effect(80, "moderated - basic")
+    HalfNormal(-40)
     """
-    return maximum(effect, "half-normal")
+    check_choice(order, "order", ("basic - moderated", "moderated - basic"))
+    (effect,) = read(effect=effect)
+    return maximum(effect if order == "basic - moderated" else -effect, "half-normal")
 
 
 def total_effect(effect: Parameter) -> Prior:
