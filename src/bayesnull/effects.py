@@ -16,6 +16,7 @@ from bayesnull.errors import BayesNullError
 NUMBERS = ("estimate", "se", "df", "null", "n_eff")
 COLUMNS = ("term", *NUMBERS)
 REMARKS = ("scale", "notes", "overlap", "df_rule")
+POOLED = "pooled"
 
 type Texts = str | np.typing.NDArray[np.object_]
 """One text per row, or one that all rows share. An empty text says nothing."""
@@ -74,7 +75,7 @@ class Effects:
 
 
 def fingerprint(*numbers: Values) -> str:
-    """Name a data set by its results, so that `overlap` still tells studies apart after `concat`."""
+    """Name a data set by its results, so that `overlap` tells studies apart after `concat`."""
     return f"{crc32(np.hstack([np.ravel(each) for each in numbers], dtype=float).tobytes()):08x}"
 
 

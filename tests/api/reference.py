@@ -5,8 +5,10 @@ from scipy import integrate, stats
 
 
 def half_normal_bf(estimate, se, df, scale):
-    """Give B for a half-normal H1, with the small-df correction of Dienes (2015)."""
-    likelihood = stats.norm(estimate, se * (1 + 20 / df**2) if df < 30 else se).pdf
+    """Give B for a half-normal H1, with the SE enlarged as by default."""
+    t = abs(estimate / se)
+    factor = max(1 + 20 / df**2 * (df < 30), t / stats.norm.isf(stats.t.sf(t, df) / 2))
+    likelihood = stats.norm(estimate, se * factor).pdf
     marginal, _ = integrate.quad(
         lambda size: stats.halfnorm.pdf(size) * likelihood(size * scale),
         0,

@@ -103,7 +103,7 @@ def test_empty_frames(name, prior):
 @pytest.mark.parametrize("trip", ROUND_TRIPS)
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_saved_result_is_intact_and_is_corrected_only_once(name, trip):
-    result = bn.attach(SOURCES[name](), PRIOR)
+    result = bn.attach(SOURCES[name](), PRIOR, likelihood="corrected")
     saved = ROUND_TRIPS[trip](result)
     if trip == "csv":
         as_text = dict.fromkeys(["prior", "evidence"], "string")

@@ -29,7 +29,7 @@ TESTS = {
     "uniform off zero": raw(lambda s: bn.Uniform(s / 2, s)),
     "point": raw(bn.Point, likelihood="t"),
     "half-cauchy": raw(bn.HalfCauchy, likelihood="t"),
-    "cut student": raw(lambda s: bn.StudentT(s, s / 3, 3).truncate(0, 2 * s), likelihood="t"),
+    "cut student": raw(lambda s: bn.StudentT(s, s / 3, 3).truncate(0, 5), likelihood="t"),
     "interval null": raw(bn.HalfNormal, against=bn.Uniform(-1, 1)),
     "jzs": standardized(bn.JZS),
     "one-sided jzs": standardized(lambda s: bn.JZS(s, "greater")),
@@ -118,3 +118,39 @@ def test_binomial_prior_is_cut_where_it_would_leave_the_scale():
 def test_bad_sizes(sizes):
     with pytest.raises(bn.BayesNullError, match="sizes must"):
         bn.bayes_factor(1, 1, prior=bn.HalfNormal(1)).sensitivity(sizes)
+
+
+def test_a_cut_stays_where_it_is():
+    result = bn.bayes_factor(-2, 1, prior=bn.Normal(0, 3).truncate(lower=-3))
+    assert result.sensitivity([10])["bf10"][0] == pytest.approx(0.988406, abs=1e-6)
+
+
+CUT = {
+    "floor": lambda s: {"prior": bn.Normal(0, s).truncate(lower=-3)},
+    "box": lambda s: {"prior": bn.Cauchy(0, s).truncate(-1, 4)},
+    "away from zero": lambda s: {"prior": bn.HalfNormal(s).truncate(lower=0.5)},
+    "uniform": lambda s: {"prior": bn.Uniform(0, s).truncate(upper=6)},
+    "shifted": lambda s: {"prior": bn.Normal(s).truncate(upper=5)},
+    "signs": lambda s: {
+        "prior": bn.Normal(0, s).truncate(lower=0),
+        "against": bn.Normal(0, s).truncate(upper=0),
+    },
+    "siblings": lambda s: {
+        "prior": bn.Normal(0, s).truncate(lower=1),
+        "against": bn.Normal(0, s).truncate(-1, 1),
+    },
+}
+
+
+@pytest.mark.parametrize("name", CUT)
+@pytest.mark.parametrize("estimate", [-2.5, -0.3, 0.9, 2.4, 4])
+def test_regions_of_cut_priors_against_priors_built_afresh(name, estimate):
+    sizes = 3 * np.exp(np.arange(-250, 601) / 50)
+    afresh = bn.bayes_factor(estimate, 1, **CUT[name](sizes))
+    result = bn.bayes_factor(estimate, 1, **CUT[name](3))
+    np.testing.assert_allclose(result.sensitivity(sizes)["log_bf10"], afresh.log_bf10, atol=1e-6)
+    lower, upper = result.robustness_region()
+    same = afresh.evidence == result.evidence
+    inside = np.flatnonzero((sizes > lower) & (sizes < upper))
+    assert same[inside].all()
+    assert not any(same[at] for at in (inside[0] - 1, inside[-1] + 1) if 0 <= at < len(sizes))

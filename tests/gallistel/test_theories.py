@@ -105,8 +105,12 @@ def test_two_groups_equal_the_test_of_their_difference(prior):
     rng = np.random.default_rng(2)
     for estimate, se in zip(rng.normal(0, 15, (5, 2)), rng.lognormal(0, 1, (5, 2)), strict=True):
         groups = pd.DataFrame({"estimate": estimate, "se": se, "df": 12})
-        found = log_bf(groups, {"same": {1: Factor(1)}, "other": {1: prior}}, 0)
-        direct = bn.bayes_factor(np.diff(estimate)[0], np.hypot(*se), 12, prior=prior)
+        found = log_bf(
+            groups, {"same": {1: Factor(1)}, "other": {1: prior}}, 0, likelihood="corrected"
+        )
+        direct = bn.bayes_factor(
+            np.diff(estimate)[0], np.hypot(*se), 12, prior, likelihood="corrected"
+        )
         assert found == pytest.approx(direct.log_bf10, rel=1e-9, abs=1e-7)
 
 
@@ -131,7 +135,11 @@ def test_long_data_pool_the_sd(long):
     groups = pd.DataFrame({"estimate": by_group.mean(), "se": np.sqrt(variance / by_group.size())})
     options = {"dv": "y", "between": "group"}
     corrected = groups.assign(se=groups["se"] * (1 + 20 / df**2))
-    assert log_bf(long, THEORIES, **options) == pytest.approx(log_bf(corrected, THEORIES))
+    found = log_bf(long, THEORIES, likelihood="corrected", **options)
+    assert found == pytest.approx(log_bf(corrected, THEORIES))
+    assert log_bf(long, THEORIES, **options) == pytest.approx(
+        log_bf(groups.assign(df=df), THEORIES)
+    )
     plain = log_bf(long, THEORIES, likelihood="normal", **options)
     assert plain == pytest.approx(log_bf(groups, THEORIES))
 
@@ -195,3 +203,14 @@ def test_long_data_must_vary(long):
 def test_a_factor_is_positive_and_in_order(limits):
     with pytest.raises(bn.BayesNullError, match="factor"):
         Factor(*limits)
+
+
+def test_the_t_likelihood_against_a_double_integral():
+    groups = pd.DataFrame({"estimate": [7.8, 20.3], "se": [2.7, 1.5], "df": [5, 9]})
+    control, other = stats.t(5, 7.8, 2.7).pdf, stats.t(9, 20.3, 1.5).pdf
+    means, factors = np.sinh(np.linspace(-8, 8, 4001))[:, None] + 8, np.geomspace(1, 8, 801)
+    weights = control(means) * other(means * factors)
+    more = integrate.simpson(weights, x=np.log(factors)) / np.log(8)
+    h1, h0 = (integrate.simpson(each, x=means[:, 0]) for each in (more, weights[:, 0]))
+    theories = {"same": {1: Factor(1)}, "more": {1: Factor(1, 8)}}
+    assert log_bf(groups, theories, 0) == pytest.approx(np.log(h1 / h0), abs=1e-6)

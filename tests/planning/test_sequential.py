@@ -16,7 +16,7 @@ def random():
 @pytest.mark.parametrize("likelihood", ["corrected", "t"])
 def test_one_sample_matches_scipy_at_every_n(random, likelihood):
     scores = random.normal(0.9, 1, 40)
-    table = bn.sequential(scores, prior=PRIOR, null=0.2, likelihood=likelihood).table
+    table = bn.sequential(scores, prior=PRIOR, null=0.2, min_n=2, likelihood=likelihood).table
     n = np.arange(2, 41)
     means, errors = np.array([(scores[:k].mean(), stats.sem(scores[:k])) for k in n]).T
     expected = bn.bayes_factor(means, errors, n - 1, prior=PRIOR, null=0.2, likelihood=likelihood)
@@ -45,7 +45,7 @@ def test_pairs_arrive_in_the_order_of_their_first_rows_and_incomplete_ones_are_s
     wide.loc["s7", "post"] = np.nan
     long = wide.rename_axis("id").reset_index().melt("id", var_name="time")
     running = bn.sequential(
-        long, "value", within="time", subject="id", levels=("post", "pre"), prior=PRIOR
+        long, "value", within="time", subject="id", levels=("post", "pre"), prior=PRIOR, min_n=2
     )
     gains = (wide["post"] - wide["pre"]).dropna()
     np.testing.assert_allclose(running.table["estimate"], gains.expanding().mean()[1:])
@@ -68,13 +68,13 @@ def test_first_crossing_is_the_first_decisive_row(random):
 
 
 def test_no_crossing():
-    running = bn.sequential([1, -1, 2], prior=PRIOR)
+    running = bn.sequential([1, -1, 2], prior=PRIOR, min_n=2)
     assert running.first_crossing is None
     assert repr(running).startswith("First past 3 or 1/3: none")
 
 
 def test_tests_wait_until_the_scores_vary():
-    table = bn.sequential([0.1, 0.1, 0.1, None, "0.4", 0.2], prior=PRIOR).table
+    table = bn.sequential([0.1, 0.1, 0.1, None, "0.4", 0.2], prior=PRIOR, min_n=2).table
     assert table["n"].tolist() == [4, 5]
 
 
@@ -95,3 +95,8 @@ def test_tests_wait_until_the_scores_vary():
 def test_bad_input(data, options, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.sequential(data, **{"prior": PRIOR} | options)
+
+
+def test_two_close_scores_do_not_stop_the_study():
+    scores = [1, 1.01, -2, 0.5, -1, 3, -3, 0, 1, -1, 0.2]
+    assert bn.sequential(scores, bn.HalfNormal(1)).table["n"].tolist() == [10, 11]

@@ -7,6 +7,8 @@ from bayesnull.present.markup import markup_for
 from bayesnull.present.methods import Method, Model, methods_paragraph
 
 PLAIN = Method(
+    guarded=False,
+    df_rules=[],
     likelihoods=["corrected"],
     corrected=True,
     fisher_z=False,

@@ -38,4 +38,4 @@ def test_an_effect_pooled_from_several_nulls():
 
 
 def test_a_small_correction_is_visible():
-    assert "SE = 0.208 (corrected to 0.213)" in bn.bayes_factor(1, 0.208, 29, prior=PRIOR).report()
+    assert "SE = 0.208 (corrected to 0.213)" in bn.bayes_factor(0.4, 0.208, 29, PRIOR).report()

@@ -52,7 +52,8 @@ PRIORS = {"dose": bn.HalfNormal(-20), "age": bn.Uniform(0, 3), "sex": bn.Point(1
     ],
 )
 def test_a_sentence_in_each_format(format, expected):
-    assert bn.bayes_factor(-6, 1, 15, prior=bn.Normal(0, 5)).report(format) == expected
+    result = bn.bayes_factor(-6, 1, 15, bn.Normal(0, 5), likelihood="corrected")
+    assert result.report(format) == expected
 
 
 @pytest.mark.parametrize(
@@ -158,7 +159,9 @@ def test_a_printed_b_gives_the_printed_verdict(threshold):
         b, lower, upper = map(Decimal, re.search(r"= (\S+), RR \[(.+), (.+)\]", line).groups())
         level = Decimal(str(threshold))
         assert verdict == ("H1" if b > level else "H0" if b * level < 1 else "insensitive")
-        assert line.endswith(f"{verdict}.")
+        assert line.endswith(f"{verdict}.") or (
+            "opposite" in line and verdict in line.replace("against H1", "H0")
+        )
         assert lower <= 1 <= upper
         assert abs(float(b) / exact - 1) < 0.05
 
@@ -291,7 +294,8 @@ def test_methods_state_only_what_was_done():
         assert "point null at 0.5," in methods
         assert f"their {product} were multiplied" in methods
         for df in (29, 30):
-            pooled = bn.bayes_factor([1, 2], 1, df, prior=bn.Point(1)).combine(effect)
+            rows = bn.bayes_factor([1, 2], 1, df, bn.Point(1), likelihood="corrected")
+            pooled = rows.combine(effect)
             assert ("20/df²" in pooled.methods()) == (df < 30)
             assert "p values" not in pooled.methods()
     interval = bn.bayes_factor(
@@ -308,3 +312,44 @@ def test_bad_options_are_refused(options):
     for write in (result.report, result.table):
         with pytest.raises(bn.BayesNullError, match=f"{next(iter(options))} must be"):
             write(**options)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        bn.bayes_factor(-12, 2, 40, bn.HalfNormal(10)),
+        bn.bayes_factor(12, 2, 40, bn.Uniform(-10, 0), likelihood="t"),
+        bn.bayes_factor(-8, 2, 40, bn.Normal(10)),
+        bn.bayes_factor(-12, 2, 40, bn.HalfNormal(0.1)),
+        bn.bayes_factor_t(-6, 40, bn.JZS(alternative="greater")),
+        bn.bayes_factor_binomial(4, 32, bn.Uniform(0, 0.5)),
+    ],
+)
+def test_a_clear_effect_the_other_way_is_not_called_a_null_effect(result):
+    for text in (result.report(), result.table(), repr(result)):
+        assert "opposite direction" in text
+        assert "support H0" not in text
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        bn.bayes_factor(-4, 2, 8, bn.HalfNormal(10)),
+        bn.bayes_factor(12, 2, 40, bn.HalfNormal(10)),
+        bn.bayes_factor(-12, 2, 40, bn.Normal(0, 10)),
+        bn.bayes_factor(-12, 2, 40, bn.Uniform(-9, 10)),
+        bn.bayes_factor_binomial([0, 14], [3, 32], bn.Uniform(0, 0.5)),
+    ],
+)
+def test_other_effects_are_not_called_opposite(result):
+    assert "opposite" not in result.report() + result.table()
+
+
+def test_our_caveats_are_reported_and_a_users_note_is_not():
+    numbers = {"term": "a", "estimate": [1.0], "se": 1, "df": 9, "null": 0, "n_eff": 10}
+    ours = bn.attach(pd.DataFrame(numbers).assign(note="few <b>"), bn.HalfNormal(2)).bayesnull
+    assert "few &lt;b&gt;" in ours.report("html")
+    assert "few <b>" in ours.table()
+    assert "few <b>" in ours.bayes_factor().combine("common").report()
+    theirs = pd.DataFrame({"estimate": [1.0], "se": 1, "note": "private"})
+    assert "private" not in bn.attach(theirs, bn.HalfNormal(2)).bayesnull.report()

@@ -44,7 +44,7 @@ def attach(
         intercept among other terms unless it is named.
     estimate, se, t, df, null, n_eff, term : column name or values, optional
         Override what was recognised.
-    likelihood : {"corrected", "t", "normal"}
+    likelihood : {"auto", "corrected", "t", "normal"}
         As in `bayes_factor`. Standardized priors always use the noncentral t.
     against : Prior, optional
         An interval null or rival theory, in place of the point null.

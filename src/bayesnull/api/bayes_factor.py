@@ -71,8 +71,9 @@ def bayes_factor(
         For a standardized prior: n for one sample or n pairs, n1 n2 / (n1 + n2) for two groups.
     term : column name or values, optional
         The names of a source's rows.
-    likelihood : {"corrected", "t", "normal"}
-        ``"corrected"``, the default, is normal, with the SE multiplied by 1 + 20/df² when df < 30.
+    likelihood : {"auto", "corrected", "t", "normal"}
+        ``"corrected"`` is normal, with the SE multiplied by 1 + 20/df² when df < 30. ``"auto"``,
+        the default, enlarges the SE further where a large t would be overrated.
         ``"t"`` is a shifted, scaled t distribution. ``"normal"`` takes the SE as given.
     against : Prior, optional
         An interval null or rival theory, in place of the point null.

@@ -3,30 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Values, magnitude, pick
+from bayesnull._util.arrays import Floats, Mask, Values, pick
 from bayesnull._util.progress import blocks
 from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.marginal import log_bf, normalised
-from bayesnull.priors import Beta, Form
-
-# Sizes are searched to 1e100 SEs and down to its reciprocal, where squares still fit a float.
-_FARTHEST = np.log(1e100)
-_BETA_SIZES = (1e-8, 1e8)
-
-
-class Terrain(NamedTuple):
-    """What is known of a curve without evaluating it. Each pair is (small end, large end)."""
-
-    window: tuple[Values, Values]
-    """The x between which the curve may turn. It is monotone outside."""
-    limits: tuple[Values, Values]
-    """The x between which it can be evaluated."""
-    ends: tuple[Values, Values]
-    """The values that it tends to, or NaN where they are unknown."""
+from bayesnull.engine.terrain import Terrain, against_sibling, survey
+from bayesnull.priors import Form
 
 
 class Curves(Protocol):
@@ -53,60 +39,42 @@ class PriorCurves:
     """Turns the user's units into the likelihood's."""
     rival: Values
     """Log B of what H1 is compared with, against the point null."""
+    sibling: Form | None = None
+    """The model of H0, if in any row it was cut from the same parent as H1."""
+    has_sibling: Mask | bool = False
 
     def own(self, rows: Any) -> Floats:
         """Give log B at the prior's own size."""
-        return log_bf(self.data.take(rows), self._prior_of(rows)) - pick(self.rival, rows)
+        return log_bf(self.data.take(rows), self._in_units(self.prior, rows)) - pick(
+            self.rival, rows
+        )
 
     def at(self, rows: Any, x: Floats) -> Floats:
-        """Give log B with the prior stretched, and cut to the effects that are possible."""
-        data = self.data.take(rows)
-        prior = self.prior.family.stretch(self._prior_of(rows), np.exp(x))
-        if support := data.support():
-            prior = prior.cut(*support)
-            prior = prior._replace(lower=np.where(prior.lower > prior.upper, np.nan, prior.lower))
-        return log_bf(data, normalised(prior)) - pick(self.rival, rows)
+        """Give log B with the prior stretched, and its sibling too."""
+        data, factor, rival = self.data.take(rows), np.exp(x), pick(self.rival, rows)
+        if self.sibling:
+            stretched = _stretched_log_bf(data, self._in_units(self.sibling, rows), factor)
+            rival = np.where(pick(self.has_sibling, rows), stretched, rival)
+        return np.asarray(_stretched_log_bf(data, self._in_units(self.prior, rows), factor) - rival)
 
     def terrain(self, rows: Any) -> Terrain:
-        """Describe the curves from the scales of the data and of the prior."""
-        data, prior = self.data.take(rows), self._prior_of(rows)
-        peak, width = data.bulk()
-        if prior.family in _TERRAINS:
-            return _TERRAINS[prior.family](prior, width)
-        centre, spread = prior.bulk()
-        # Bounded, so that even a point at zero has a search that ends.
-        reach = np.clip(np.maximum(*map(magnitude, prior.extent(2))), 1e-200, 1e200)
-        detail = np.minimum(spread, reach)
-        for place in (centre, prior.lower, prior.upper):
-            detail = np.minimum(detail, np.where(place == 0, np.inf, magnitude(place)))
-        # A prior far from the null, in its own spreads, reaches data on the other side late.
-        remoteness = 1 + np.maximum(abs(centre), reach - 2 * spread) / spread
-        fine = np.minimum(width, 1)
-        start = np.log(0.2 * fine / (1 + magnitude(peak) / fine) / reach)
-        farthest = max([magnitude(place) for place, _ in data.lesser_peaks()], default=0.0)
-        stop = np.log(3 * (np.maximum(magnitude(peak), farthest) + width) * remoteness / detail)
-        lowest, highest = -_FARTHEST - np.log(reach), _FARTHEST - np.log(reach)
-        top: Values = -np.inf
-        if support := data.support():
-            nearest = np.clip(0.0, prior.lower, prior.upper)
-            room = np.where(nearest < 0, support[0], support[1]) / nearest
-            highest, top = np.minimum(stop + 20, np.log(abs(room)) - 1e-9), np.nan
-        limits = np.minimum(lowest, 0), np.maximum(highest, 0)
-        return Terrain((start, stop), limits, (-pick(self.rival, rows), top))
+        """Describe the curves from the scales of the data and of the priors."""
+        data = self.data.take(rows)
+        alone = survey(data, self._in_units(self.prior, rows))
+        terrain = alone._replace(ends=(alone.ends[0] - pick(self.rival, rows), alone.ends[1]))
+        if not self.sibling:
+            return terrain
+        both = against_sibling(alone, survey(data, self._in_units(self.sibling, rows)))
+        mask = pick(self.has_sibling, rows)
+        pairs = zip(both, terrain, strict=True)
+        return Terrain(*((np.where(mask, a, c), np.where(mask, b, d)) for (a, b), (c, d) in pairs))
 
-    def _prior_of(self, rows: Any) -> Form:
-        return self.prior.take(rows).times(pick(self.per_unit, rows))
+    def _in_units(self, prior: Form, rows: Any) -> Form:
+        return prior.take(rows).times(pick(self.per_unit, rows))
 
 
-def _beta_terrain(prior: Form, width: Values) -> Terrain:
-    size = prior.shape[0] + prior.shape[1]
-    window = np.log(0.1 / size), np.log(30 * np.square(prior.scale / width) / size)
-    lowest, highest = (np.log(limit / size) for limit in _BETA_SIZES)
-    return Terrain(window, (np.minimum(lowest, 0), np.maximum(highest, 0)), (np.nan, np.nan))
-
-
-# Families whose size is not a width.
-_TERRAINS = frozendict({Beta: _beta_terrain})
+def _stretched_log_bf(data: Likelihood, prior: Form, factor: Floats) -> Values:
+    return log_bf(data, normalised(prior.stretched(factor, data.support())))
 
 
 @dataclass

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 lazy from scipy.optimize import minimize_scalar
 
-from bayesnull._util.arrays import Floats, Values, pick, shared
+from bayesnull._util.arrays import Floats, Values, pick
 from bayesnull._util.progress import blocks
-from bayesnull.engine.likelihoods.base import Likelihood, Observed, Reading
+from bayesnull.engine.likelihoods.base import Likelihood, Reading
 from bayesnull.engine.tabulated import Tabulated
 
 _CANDIDATES = 65
@@ -19,17 +19,13 @@ _MANY_ROWS = 500
 _NEGLIGIBLE = 200
 
 
-def pool(
-    data: Likelihood, per_unit: Values, observed: Observed, count: int
-) -> tuple[Reading, Observed]:
-    """Multiply the likelihoods of `count` rows. Also summarise their data, where one row can."""
-    per_unit = np.broadcast_to(per_unit, count)
-    if product := data.product(per_unit, observed):
+def pool(data: Likelihood, per_unit: Floats) -> Reading:
+    """Multiply the likelihoods of all rows."""
+    if product := data.product(per_unit):
         return product
     # Effects that have limits keep their own units.
     precision = 1.0 if data.support() else np.hypot.reduce(per_unit)
-    pooled = PooledLikelihood(data, per_unit / precision)
-    return Reading(pooled, precision, np.nan), {"null": shared(observed.get("null", 0.0), np.nan)}
+    return Reading(PooledLikelihood(data, per_unit / precision), precision, np.nan)
 
 
 class PooledLikelihood(Likelihood):

@@ -8,10 +8,11 @@ import numpy as np
 
 from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import as_number, refuse
-from bayesnull.engine.likelihoods.normal import NormalLikelihood
+from bayesnull.engine.likelihoods.base import Observed
+from bayesnull.engine.likelihoods.student import StudentLikelihood
 from bayesnull.engine.marginal import log_bf
 from bayesnull.engine.quadrature import integrate
-from bayesnull.priors import Form, Normal, Uniform
+from bayesnull.priors import Form, Normal, StudentT, Uniform
 from bayesnull.priors.base import Prior
 from bayesnull.priors.parameters import expression
 
@@ -77,10 +78,16 @@ class _Reciprocal(Prior):
 
 
 class Mean(NamedTuple):
-    """A group's estimate and its SE."""
+    """A group's estimate and its SE. The likelihood is normal if `df` is infinite."""
 
     estimate: float
     se: float
+    df: float
+
+    def log_density(self, means: Floats) -> Floats:
+        """Give the log density of the estimate at each true mean."""
+        error = Normal(0, self.se) if self.df == np.inf else StudentT(0, self.se, self.df)
+        return error.form().log_density(means - self.estimate)
 
 
 def log_evidence(control: Mean, groups: Sequence[tuple[Mean, Prediction]]) -> float:
@@ -88,14 +95,14 @@ def log_evidence(control: Mean, groups: Sequence[tuple[Mean, Prediction]]) -> fl
 
     def log_integrand(_: Any, anchor: Floats, offset: Floats) -> Floats:
         means = (anchor + offset).ravel()
-        total = _log_normal(control, means)
+        total = control.log_density(means)
         for group, prediction in groups:
             total += _given_control(group, prediction, means)
         return total.reshape(offset.shape)
 
     marks = np.unique([mark for pair in groups for mark in _favoured_controls(*pair)], axis=0)
     marks = marks[np.linspace(0, len(marks) - 1, min(len(marks), _MOST_LANDMARKS)).astype(int)]
-    anchors, widths = np.vstack([control, marks]).T[..., None]
+    anchors, widths = np.vstack([control[:2], marks]).T[..., None]
     with np.errstate(all="ignore"):
         widths = 3 * np.minimum(widths, control.se)
         return float(integrate(log_integrand, anchors, widths, -np.inf, np.inf)[0])
@@ -105,10 +112,10 @@ def log_prior(control: Mean, prediction: Prediction, means: Floats) -> Floats:
     """Give a theory's density for a group's mean: its prediction, blurred by the control's SE."""
     with np.errstate(all="ignore"):
         if isinstance(prediction, Form):
-            return _blurred(prediction, means - control.estimate, control.se)
+            return _blurred(prediction, means - control.estimate, control)
         lower, upper = prediction.limits()
         if lower == upper:
-            return _log_normal(control, means / lower) - np.log(lower)
+            return control.log_density(means / lower) - np.log(lower)
         # The control mean that gives a group mean m is m / factor, and it turns out to be uniform.
         width = 1 / lower - 1 / upper
         inverse = Form(Uniform, 1 / upper, width, 1 / upper, 1 / lower, (), 0.0)
@@ -125,31 +132,27 @@ def predicted_range(control: Mean, prediction: Prediction) -> tuple[float, float
     return ends.min(), ends.max()
 
 
-def _log_normal(group: Mean, means: Floats) -> Floats:
-    return Form(Normal, group.estimate, group.se, log_mass=0.0).log_density(means)
-
-
 def _given_control(group: Mean, prediction: Prediction, control: Floats) -> Floats:
     """Give the log density of a group's estimate at each control mean."""
     if isinstance(prediction, Factor):
         return _multiplied(group, prediction.form(), control)
-    return _blurred(prediction, group.estimate - control, group.se)
+    return _blurred(prediction, group.estimate - control, group)
 
 
 def _multiplied(group: Mean, factor: Form, base: Floats) -> Floats:
     """Give the log density of the estimate, when its mean is `base` times a positive factor."""
     means = factor.times(np.maximum(abs(base), 1e-100 * group.se))
-    return _blurred(means, np.copysign(1, base) * group.estimate, group.se)
+    return _blurred(means, np.copysign(1, base) * group.estimate, group)
 
 
-def _blurred(prior: Form, value: Floats, se: float) -> Floats:
-    """Give the log density of a draw from the prior plus a normal error."""
+def _blurred(prior: Form, value: Floats, error: Mean) -> Floats:
+    """Give the log density of a draw from the prior plus the error of a mean."""
     # Measured from the allowed value nearest the data, the two terms never cancel.
     nearest = np.clip(value, prior.lower, prior.upper)
-    data = NormalLikelihood((value - nearest) / se)
-    return log_bf(data, prior.plus(-nearest).times(1 / se)) + _log_normal(
-        Mean(0.0, se), nearest - value
-    )
+    observed: Observed = {"estimate": value, "se": error.se, "df": error.df, "null": nearest}
+    data, per_unit, _ = StudentLikelihood.read(observed, None)
+    at_nearest = error._replace(estimate=0.0).log_density(nearest - value)
+    return log_bf(data, prior.plus(-nearest).times(per_unit)) + at_nearest
 
 
 def _favoured_controls(group: Mean, prediction: Prediction) -> list[tuple[Values, Values]]:

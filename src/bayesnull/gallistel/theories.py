@@ -1,7 +1,7 @@
 """Rival theories about group means (Gallistel 2009, Illustration 1)."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,18 @@ from bayesnull.designs.columns import (
 from bayesnull.designs.groups import group_moments, split_by
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.designs.long.subjects import subject_means
-from bayesnull.effects import Effects
-from bayesnull.engine.likelihoods import likelihood_for
+from bayesnull.effects import NUMBERS, Effects
+from bayesnull.engine.likelihoods import (
+    DEFAULT_LIKELIHOOD,
+    LIKELIHOODS,
+    LikelihoodName,
+    likelihood_for,
+)
 from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.gallistel import rivals
 from bayesnull.gallistel.rivals import Factor
-from bayesnull.priors import Normal, Prior
+from bayesnull.priors import Prior
 from bayesnull.result.evidence import evidence_columns
 lazy from bayesnull.gallistel import plots
 lazy from bayesnull.present.plots.densities import covering_grid, window
@@ -46,7 +51,7 @@ def compare_theories(
     dv: Hashable | None = None,
     between: Hashable | None = None,
     subject: Hashable | None = None,
-    likelihood: Literal["corrected", "normal"] = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     threshold: float = 3,
 ) -> pd.DataFrame:
     """Weigh theories that predict group means from a control group's mean.
@@ -65,8 +70,8 @@ def compare_theories(
         The control group.
     dv, between, subject : column name, optional
         For long data. With `subject`, each subject's rows are averaged first.
-    likelihood : {"corrected", "normal"}
-        Whether each SE gets the small-df correction.
+    likelihood : {"auto", "t", "corrected", "normal"}
+        As in `bayes_factor`. Here "auto" is the t likelihood.
     threshold : float
         The B above which ``evidence`` is ``"H1"``.
 
@@ -108,7 +113,7 @@ def plot_theories(
     dv: Hashable | None = None,
     between: Hashable | None = None,
     subject: Hashable | None = None,
-    likelihood: Literal["corrected", "normal"] = "corrected",
+    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each theory's prior for one group's mean, over that group's likelihood.
@@ -140,7 +145,7 @@ def plot_theories(
     if at not in predicted or (group is None and len(predicted) > 1):
         names = listing(study.labels.levels[predicted])
         raise BayesNullError(f"Pass group=, naming one that the theories predict: {names}.")
-    estimate, se = study.mean(at)
+    estimate, se, _ = mean = study.mean(at)
     ranges = [rivals.predicted_range(study.control, theory[at]) for theory in study.theories]
     seen = estimate - 4 * se, estimate + 4 * se
     nearest = [np.clip(estimate, *ends) for ends in ranges]
@@ -149,7 +154,7 @@ def plot_theories(
         str(name): rivals.log_prior(study.control, theory[at], means)
         for name, theory in zip(theories, study.theories, strict=True)
     }
-    log_likelihood = Normal(estimate, se).form().log_density(means)
+    log_likelihood = mean.log_density(means)
     return plots.plot_rivals(means, priors, log_likelihood, str(study.labels.levels[at]), ax)
 
 
@@ -204,7 +209,7 @@ class _Study:
         subject: Hashable | None,
         likelihood: str,
     ) -> None:
-        check_choice(likelihood, "likelihood", ("corrected", "normal"))
+        check_choice(likelihood, "likelihood", LIKELIHOODS)
         if (dv is None) != (between is None) or (dv is None and subject is not None):
             raise BayesNullError("Long data need both dv= and between=.")
         effects = (
@@ -212,7 +217,9 @@ class _Study:
         )
         self.labels = _group_labels(effects.term)
         rows = np.argsort(self.labels.codes)[np.count_nonzero(self.labels.codes < 0) :]
-        se = likelihood_for(likelihood, "effect").se_used({"se": effects.se, "df": effects.df})
+        observed = {role: effects.per_row(role) for role in NUMBERS}
+        data, _, se = likelihood_for(likelihood, "effect", "estimation").read(observed, None)
+        self._df = np.broadcast_to(data.df, len(effects))[rows]
         self._estimates = effects.per_row("estimate")[rows]
         self._errors = np.broadcast_to(se, len(effects))[rows]
         control_at = self.labels.locate([control])[0]
@@ -221,10 +228,10 @@ class _Study:
 
     def mean(self, at: int) -> rivals.Mean:
         """Give one group's estimate and SE."""
-        if np.isnan(self._estimates[at] + self._errors[at]):
+        if np.isnan(self._estimates[at] + self._errors[at] + self._df[at]):
             name = listing(self.labels.levels[[at]])
             raise BayesNullError(f"Group {name} lacks its estimate, SE or df. Fill them in.")
-        return rivals.Mean(self._estimates[at], self._errors[at])
+        return rivals.Mean(self._estimates[at], self._errors[at], self._df[at])
 
 
 def _given_means(groups: pd.DataFrame) -> Effects:

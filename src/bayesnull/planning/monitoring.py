@@ -51,9 +51,9 @@ class RunningBayesFactor:
     Examples
     --------
     >>> import bayesnull as bn
-    >>> running = bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5))
+    >>> running = bn.sequential([4, 7, 3, 6, 5, 8], bn.HalfNormal(5), min_n=4)
     >>> running.table["n"].tolist(), running.first_crossing.n
-    ([2, 3, 4, 5, 6], 5)
+    ([4, 5, 6], 5)
     """
 
     table: pd.DataFrame
@@ -82,7 +82,7 @@ class RunningBayesFactor:
         Examples
         --------
         >>> import bayesnull as bn
-        >>> ax = bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5)).plot()
+        >>> ax = bn.sequential([4, 7, 3, 6, 5, 8], bn.HalfNormal(5), min_n=4).plot()
         """
         n, log_bf = self.table["n"].to_numpy(), self.table["log_bf10"].to_numpy()
         return plot_running(n, log_bf, self.threshold, self._crossed_at, ax)
@@ -113,7 +113,7 @@ def sequential(
     levels: Sequence[object] | None = None,
     null: float = 0,
     equal_var: bool | Literal["auto"] = "auto",
-    min_n: int = 2,
+    min_n: int = 10,
     likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
@@ -143,9 +143,9 @@ def sequential(
     Examples
     --------
     >>> import bayesnull as bn
-    >>> bn.sequential([4, 7, 3, 6, 5, 8], prior=bn.HalfNormal(5))
+    >>> bn.sequential([4, 7, 3, 6, 5, 8], bn.HalfNormal(5), min_n=4)
     First past 3 or 1/3: n = 5, B = 53.66 (H1)
-    Latest: n = 6, B = 902.95 (H1)
+    Latest: n = 6, B = 179.02 (H1)
     """
     prior, data, dv = with_prior_last(prior, data, dv)
     fixed_priors(prior, against)

@@ -100,8 +100,8 @@ def simulate_stopping(
     >>> run.summary[["misleading", "median_n"]].round(2)
            misleading  median_n
     truth
-    H1           0.00      80.0
-    H0           0.11     200.0
+    H1            0.0      82.0
+    H0            0.1     200.0
     """
     study = plan(se, n, prior, effect, groups, likelihood, against)
     min_n = whole_number(min_n, "min_n", study.fewest)

@@ -10,6 +10,7 @@ from bayesnull._util.verdicts import VERDICTS, verdict_codes
 SEVERAL = "per row"
 
 FISHER_Z, FROM_NULL = "Fisher z", "from null"
+OPPOSITE = "the effect is in the opposite direction"
 # What to call estimates that are not on the scale of the data.
 SCALES = {FISHER_Z: "Fisher's *z*", "log odds ratio": "log *OR*", FROM_NULL: "distance from null"}
 
@@ -23,12 +24,15 @@ class Finding:
     notation: str | None
     size: float
     likelihood: str
-    """One of "corrected", "normal", "t", "noncentral" and "binomial"."""
+    """One of the engine's names, such as "t", "noncentral" and "binomial"."""
     term: str | None = None
     against: str | None = None
     combined: tuple[str, int] | None = None
     scale: str | None = None
     """A key of `SCALES`, if one applies."""
+    notes: str = ""
+    opposite: bool = False
+    """Whether the effect is clearly on the side that H1 does not predict."""
     estimate: float = math.nan
     se: float = math.nan
     se_corrected: float = math.nan

@@ -29,10 +29,17 @@ from bayesnull.priors.parameters import as_text
 MOST_NAMED = 8
 _LIKELIHOODS = {
     "corrected": "a normal likelihood",
+    "guarded": "a normal likelihood",
+    "matched": "a normal likelihood",
     "normal": "a normal likelihood",
     "t": "a scaled and shifted *t* likelihood (Dienes & Mclatchie, 2018)",
     "noncentral": "a noncentral *t* likelihood",
     "binomial": "a binomial likelihood",
+}
+_DF_RULES = {
+    "Satterthwaite": "were found by the method of Satterthwaite (1946)",
+    "Bell and McCaffrey": "were found by the method of Bell and McCaffrey (2002)",
+    "residual": "were the model's residual ones",
 }
 _COMBINED = {
     "independent": "Under H1 each of the {:,} data sets had its own effect, so their Bayes "
@@ -73,6 +80,9 @@ class Method(NamedTuple):
 
     likelihoods: Sequence[str]
     corrected: bool
+    guarded: bool
+    """Whether any SE was enlarged past the small-df correction."""
+    df_rules: Sequence[str]
     fisher_z: bool
     has_p: bool
     models: Sequence[Model]
@@ -102,6 +112,18 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
             t"{'In some tests, standard' if mixed else 'Standard'} errors with fewer than 30 "
             t"degrees of freedom were multiplied by 1 + 20/*df*² (Dienes, 2015)."
         )
+    if method.guarded:
+        yield (
+            t"Where the normal's *p* would have been under half that of the *t*-test, the standard "
+            t"error was enlarged until it was half."
+        )
+    if "matched" in method.likelihoods:
+        yield (
+            t"Each *t* was replaced by the *z* with the same *p*, and each standard error was "
+            t"multiplied by the root of (*df* + *t*²)/(*df* + 1)."
+        )
+    for rule in method.df_rules:
+        yield t"Degrees of freedom {_DF_RULES.get(rule, f'followed {rule}')}."
     if method.fisher_z:
         yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
     yield from _h1(method.models, markup)

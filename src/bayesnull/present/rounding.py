@@ -30,12 +30,12 @@ def constant(value: float) -> str:
 
 
 def told_apart(se: float, corrected: float) -> tuple[str, str]:
-    """Write an SE and its correction, with a further digit if they would look the same."""
+    """Write an SE and its correction, with further digits if they would look the same."""
     texts = measurement(se, se), measurement(corrected, se)
     if texts[0] != texts[1]:
         return texts
-    # The correction is over 2%, so three digits always show it.
-    return f"{se:#.3g}", f"{corrected:#.3g}"
+    digits = next((n for n in range(3, 6) if f"{se:.{n}g}" != f"{corrected:.{n}g}"), 6)
+    return f"{se:#.{digits}g}", f"{corrected:#.{digits}g}"
 
 
 def correlation(r: float) -> str:

@@ -6,10 +6,15 @@ from string.templatelib import Template
 
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, OPPOSITE, SCALES, SEVERAL, Finding
 from bayesnull.present.markup import Markup, joined
 
 _COMBINED = {"independent": "each with its own effect", "common": "sharing one effect"}
+_DESPITE = {
+    "H0": "the data count against H1, but not for a null effect, as",
+    "insensitive": "B is insensitive, but",
+    "H1": "H1 fits less badly than H0, but",
+}
 
 
 def report(findings: Sequence[Finding], markup: Markup, symbol: str) -> str:
@@ -26,10 +31,11 @@ def check_symbol(symbol: object) -> None:
 
 def _sentence(finding: Finding, symbol: str) -> Template:
     name = t"" if finding.term is None else t"{finding.term}: "
+    note = t" Note: {finding.notes}." if finding.notes else t""
     if finding.verdict is None:
-        return t"{name}{conclusion(finding):words}."
+        return t"{name}{conclusion(finding):words}.{note}"
     clauses = joined(", ", [*data_clauses(finding, symbol), _b_clause(finding)])
-    return t"{name}{clauses}, RR {region(finding):number}: {conclusion(finding):words}."
+    return t"{name}{clauses}, RR {region(finding):number}: {conclusion(finding):words}.{note}"
 
 
 def region(finding: Finding) -> str:
@@ -41,7 +47,9 @@ def region(finding: Finding) -> str:
 def conclusion(finding: Finding) -> str:
     """Say what the data show."""
     if finding.verdict is None:
-        return "no result, because a value is missing"
+        return "no result" if finding.notes else "no result, because a value is missing"
+    if finding.opposite:
+        return f"{_DESPITE[finding.verdict]} {OPPOSITE}"
     if finding.verdict == "insensitive":
         return "the data are insensitive"
     return f"the data support {finding.verdict}"

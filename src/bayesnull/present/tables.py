@@ -18,9 +18,9 @@ from bayesnull.present.sentences import (
 
 _COLUMNS = (
     *("Term", "Successes", "Trials", "M", "Null", "*SE*", "Corrected *SE*", "*t*", "*df*", "*p*"),
-    *("H1", "H0", "*B*", "RR", "Evidence"),
+    *("H1", "H0", "*B*", "RR", "Evidence", "Note"),
 )
-_LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence"}
+_LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
 
 
 def results_table(
@@ -63,6 +63,11 @@ def _cells(finding: Finding) -> dict[str, Template]:
     cells = {name: t"{text:number}" for name, text in numbers.items()}
     if finding.notation is not None:
         cells["Evidence"] = t"{finding.verdict or 'no result':words}"
+        if finding.opposite:
+            against = "against H1" if finding.verdict == "H0" else finding.verdict
+            cells["Evidence"] = t"{against:words}: opposite direction"
+    if finding.notes:
+        cells["Note"] = t"{finding.notes}"
     if finding.term is not None:
         cells["Term"] = t"{finding.term}"
     return cells
@@ -73,7 +78,7 @@ def summary_of_one(finding: Finding, best: Sequence[float] | None, markup: Marku
     name = t"" if finding.term is None else t" for {finding.term}"
     title = markup.write(t"Bayes factor{name}: {conclusion(finding):words}")
     if finding.verdict is None:
-        return title
+        return title + markup.write(t" ({finding.notes})" if finding.notes else t"")
     b, reciprocal = (
         rounding.bayes_factor(sign * finding.log_bf, finding.threshold) for sign in (1, -1)
     )
@@ -84,6 +89,7 @@ def summary_of_one(finding: Finding, best: Sequence[float] | None, markup: Marku
         "B": t"{b:number} (1 / B = {reciprocal:number})",
         "Holds for": t"sizes of H1 in {region(finding):number}",
         "Largest B": best and _largest(best[0], best[1], finding.threshold),
+        "Note": finding.notes and t"{finding.notes}",
     }
     rows = [[t"{label:words}", text] for label, text in lines.items() if isinstance(text, Template)]
     return markup.paragraphs([title, markup.table([], rows, [False, False])])

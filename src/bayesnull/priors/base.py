@@ -215,7 +215,7 @@ class Truncated(Prior):
 
     def form(self) -> Form:
         """Cut the wrapped prior's form."""
-        return self.prior.form().cut(self.lower, self.upper)
+        return self.prior.form().truncated(self.lower, self.upper)
 
     def check(self, labels: Labels) -> None:
         """Refuse limits that leave none of the prior."""

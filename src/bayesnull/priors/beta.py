@@ -143,7 +143,7 @@ class Beta(Prior):
     def stretch(form: Form, factor: Values) -> Form:
         """Multiply a and b by `factor`."""
         a, b = form.shape
-        return form._replace(shape=(a * factor, b * factor)).cut(-np.inf, np.inf)
+        return form._replace(shape=(a * factor, b * factor)).narrowed(-np.inf, np.inf)
 
     @property
     def quantity(self) -> Quantity:

@@ -1,11 +1,15 @@
 """A prior as plain numbers, which is all that the engine sees of it."""
 
+from functools import reduce
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bayesnull._util.arrays import Floats, Values, magnitude, pick, some
 lazy from bayesnull.priors.base import Prior
+
+type Limits = tuple[Values, Values]
 
 LOG_HALF = np.log(0.5)
 # Below this, a probability has lost digits to underflow.
@@ -34,10 +38,12 @@ class Form(NamedTuple):
     """Further arguments of the family's kernel."""
     log_mass: Values = np.nan
     """Log of the kernel's integral between the limits. The engine integrates where it is NaN."""
+    cuts: tuple[Values, ...] = ()
+    """After `Prior.truncate`: the family's own two limits, then the two that the user fixed."""
 
     def numbers(self) -> tuple[Values, ...]:
         """List the numbers that define the density."""
-        return (self.location, self.scale, self.lower, self.upper, *self.shape)
+        return (self.location, self.scale, self.lower, self.upper, *self.shape, *self.cuts)
 
     def take(self, rows: Any) -> Form:
         """Keep some rows."""
@@ -49,6 +55,7 @@ class Form(NamedTuple):
             pick(self.upper, rows),
             self.shape and tuple(pick(values, rows) for values in self.shape),
             pick(self.log_mass, rows),
+            self.cuts and tuple(pick(values, rows) for values in self.cuts),
         )
 
     def times(self, factor: Values) -> Form:
@@ -61,15 +68,52 @@ class Form(NamedTuple):
             self.upper * factor,
             self.shape,
             self.log_mass,
+            self.cuts and tuple(values * factor for values in self.cuts),
         )
 
     def plus(self, shift: Values) -> Form:
         """Add a constant to the effect."""
         return self._replace(
-            location=self.location + shift, lower=self.lower + shift, upper=self.upper + shift
+            location=self.location + shift,
+            lower=self.lower + shift,
+            upper=self.upper + shift,
+            cuts=tuple(values + shift for values in self.cuts),
         )
 
-    def cut(self, lower: Values, upper: Values) -> Form:
+    def truncated(self, lower: Values, upper: Values) -> Form:
+        """Cut at limits that stay where they are when the prior is stretched."""
+        whole, fixed = self.uncut(), self.fixed_limits((lower, upper))
+        return self.narrowed(lower, upper)._replace(cuts=(whole.lower, whole.upper, *fixed))
+
+    def uncut(self) -> Form:
+        """Give the parent that this was cut from. Its mass is left unknown."""
+        if not self.cuts:
+            return self
+        return self._replace(lower=self.cuts[0], upper=self.cuts[1], log_mass=np.nan, cuts=())
+
+    def fixed_limits(self, also: Limits | None = None) -> Limits:
+        """Give the range that the cuts leave, within a further range if there is one."""
+        floor, ceiling = self.cuts[2:4] or (-np.inf, np.inf)
+        return (
+            (np.maximum(floor, also[0]), np.minimum(ceiling, also[1])) if also else (floor, ceiling)
+        )
+
+    def stretched(self, factor: Values, support: Limits | None) -> Form:
+        """Multiply the size, keeping to the cuts and to the effects that are possible."""
+        form = self.family.stretch(self.uncut(), factor)
+        if not self.cuts and not support:
+            return form
+        form = form.narrowed(*self.fixed_limits(support))
+        return form._replace(lower=np.where(form.lower > form.upper, np.nan, form.lower))
+
+    def shares_parent(self, other: Form) -> Any:
+        """Say in which rows both were cut from the same prior."""
+        if not (self.cuts and other.cuts and self.family is other.family):
+            return False
+        pairs = zip(self.uncut().numbers(), other.uncut().numbers(), strict=True)
+        return reduce(np.logical_and, starmap(np.equal, pairs))
+
+    def narrowed(self, lower: Values, upper: Values) -> Form:
         """Narrow the limits and renormalise."""
         lower, upper = np.maximum(self.lower, lower), np.minimum(self.upper, upper)
         with np.errstate(all="ignore"):

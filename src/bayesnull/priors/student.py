@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import poch, stdtr
 
-from bayesnull._util.arrays import Values
+from bayesnull._util.arrays import Values, some
 from bayesnull._util.checks import Labels, refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import LOG_TINY, Form, half_form, symmetric_log_mass
@@ -19,6 +19,20 @@ from bayesnull.priors.parameters import (
 # At this many df a t distribution is normal to within rounding, so inf needs no case of its own.
 NORMAL_DF = 1e18
 _SCALE_FIX = "For a one-sided H1 use HalfCauchy, or .truncate(lower=0)."
+
+
+def log_tail(t: Values, df: Values) -> Values:
+    """Give the log of Student's mass beyond t ≥ 0, even where that mass underflows."""
+    with np.errstate(all="ignore"):
+        tail = np.log(stdtr(df, -t))
+        if not some(tail < LOG_TINY):
+            return tail
+        # The series 2F1(1/2, 1; df/2 + 1; −df/t²), whose terms fall fast because t is over 36.
+        series: Values = 1.0
+        for k in reversed(range(8)):
+            series = 1 - series * (2 * k + 1) * df / ((df + 2 * k + 2) * t * t)
+        far = StudentT.log_kernel(t, df) + np.log(series * (1 / t + t / df))
+    return np.where(tail < LOG_TINY, far, tail)[()]
 
 
 class StudentT(Prior):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Codes, Floats, Rows, Values, pick, shared
+from bayesnull._util.arrays import Codes, Floats, Rows, Values, pick, shared, some
 from bayesnull._util.checks import Labels
 from bayesnull._util.progress import blocks
 from bayesnull.effects import Texts
 from bayesnull.engine.curves import Curves, MixedCurves, PriorCurves
-from bayesnull.engine.likelihoods import likelihood_for
+from bayesnull.engine.likelihoods import Purpose, likelihood_for
 from bayesnull.engine.likelihoods.base import Observed, Reading, take_rows
 from bayesnull.engine.marginal import BLOCK_ROWS, normalised
 from bayesnull.errors import BayesNullError
@@ -136,11 +136,11 @@ class Analysis:
         return replace(alone, log_bf=self.log_bf[[row]])
 
 
-def analyse(sample: Sample, hypotheses: Hypotheses) -> Analysis:
+def analyse(sample: Sample, hypotheses: Hypotheses, purpose: Purpose = "test") -> Analysis:
     """Compute log B for every row that has a prior."""
     count = sample.naming.count
     with np.errstate(all="ignore"):
-        parts = [_part(sample, *batch) for batch in _batches(hypotheses, count)]
+        parts = [_part(sample, purpose, *batch) for batch in _batches(hypotheses, count)]
         curves: Curves
         if len(parts) == 1 and parts[0].rows is None:
             curves = parts[0].curves
@@ -160,8 +160,11 @@ def log_bayes_factors(curves: Curves, count: int) -> Floats:
 def prior_curves(reading: Reading, h1: Form, h0: Form | None, count: int) -> PriorCurves:
     """Set a prior against its rival, or against the point null."""
     data, per_unit, _ = reading
-    rival = 0.0 if h0 is None else log_bayes_factors(PriorCurves(data, h0, per_unit, 0.0), count)
-    return PriorCurves(data, h1, per_unit, rival)
+    if h0 is None:
+        return PriorCurves(data, h1, per_unit, 0.0)
+    rival = log_bayes_factors(PriorCurves(data, h0, per_unit, 0.0), count)
+    is_sibling = h1.shares_parent(h0)
+    return PriorCurves(data, h1, per_unit, rival, h0 if some(is_sibling) else None, is_sibling)
 
 
 class _Model(NamedTuple):
@@ -172,11 +175,14 @@ class _Model(NamedTuple):
 type _Batch = tuple[Codes | None, str, _Model, _Model | None]
 
 
-def _part(sample: Sample, rows: Codes | None, name: str, h1: _Model, h0: _Model | None) -> Part:
+def _part(
+    sample: Sample, purpose: Purpose, rows: Codes | None, name: str, h1: _Model, h0: _Model | None
+) -> Part:
     observed, index = take_rows(sample.observed, rows), sample.naming.index
     labels: Labels = index if index is None or rows is None else index[rows]
-    likelihood = likelihood_for(name, h1.quantity)
-    if h0 and likelihood_for(name, h0.quantity) is not likelihood:
+    purpose = "estimation" if h0 else purpose
+    likelihood = likelihood_for(name, h1.quantity, purpose)
+    if h0 and likelihood_for(name, h0.quantity, purpose) is not likelihood:
         raise BayesNullError(
             "prior and against must both be in raw units, or both on Cohen's d. "
             "Wrap a prior on d in Standardized(...). For the point null, pass against=None."
@@ -212,19 +218,22 @@ def _batches(hypotheses: Hypotheses, count: int) -> Iterator[_Batch]:
 
 def _by_family(priors: Sequence[Assignment], count: int) -> tuple[list[_Model], Codes]:
     """Give one model for each family, with a value for every row, and each row's family."""
-    families: dict[tuple[Any, Quantity], list[tuple[Form, Codes | None]]] = {}
+    families: dict[tuple[Any, Quantity, int], list[tuple[Form, Codes | None]]] = {}
     for prior, rows in priors:
         form = prior.form()
-        families.setdefault((form.family, prior.quantity), []).append((form, rows))
+        families.setdefault(
+            (form.family, prior.quantity, len(form.shape) + len(form.cuts)), []
+        ).append((form, rows))
     models, family_of = list[_Model](), np.full(count, -1)
-    for (family, quantity), members in families.items():
+    for (family, quantity, _), members in families.items():
         forms, places = zip(*members, strict=True)
-        log_mass, location, scale, lower, upper, *shape = (
+        log_mass, location, scale, lower, upper, *rest = (
             spread(list(zip(values, places, strict=True)), count, np.nan)
             for values in zip(*((form.log_mass, *form.numbers()) for form in forms), strict=True)
         )
         for rows in places:
             family_of[slice(None) if rows is None else rows] = len(models)
-        form = Form(family, location, scale, lower, upper, tuple(shape), log_mass)
+        shape, cuts = rest[: len(forms[0].shape)], rest[len(forms[0].shape) :]
+        form = Form(family, location, scale, lower, upper, tuple(shape), log_mass, tuple(cuts))
         models.append(_Model(form, quantity))
     return models, family_of

@@ -18,6 +18,7 @@ from bayesnull.result import combining, views
 from bayesnull.result.analysis import Analysis
 from bayesnull.result.columns import name_columns, results_frame
 from bayesnull.result.evidence import Evidence, evidence_columns, exponential
+from bayesnull.result.hypotheses import spread
 from bayesnull.result.layout import Layout
 from bayesnull.result.prevalence import Prevalence
 from bayesnull.result.robustness import peaks, regions, sensitivity_curves
@@ -140,6 +141,8 @@ class BayesFactor(Evidence):
     def combine(self, effect: Literal["independent", "common"]) -> BayesFactor:
         """Combine the rows into one Bayes factor. Rows without a result are left out.
 
+        The rows must be independent, so those of one model, or from the same people, are refused.
+
         Parameters
         ----------
         effect : {"independent", "common"}
@@ -162,9 +165,7 @@ class BayesFactor(Evidence):
         check_choice(effect, "effect", ("independent", "common"))
         join = combining.common if effect == "common" else combining.independent
         self._refuse_if_combined("Choose the kind of effect")
-        return self._of(
-            join(self._analysis, combining.independent_rows(self._analysis)), Layout(())
-        )
+        return self._of(join(self._analysis), Layout(()))
 
     def prevalence(self) -> Prevalence:
         """Estimate the fraction of subjects for whom H1 holds, with one row per subject.
@@ -180,8 +181,9 @@ class BayesFactor(Evidence):
         Prevalence of H1, from 3 subjects: mean 0.8, 95% interval [0.398, 0.994]
         """
         self._refuse_if_combined("Ask for the prevalence")
-        combining.independent_rows(self._analysis)
-        return Prevalence(self._log_bf, self._layout)
+        analysis, rows = combining.studies(self._analysis, "product")
+        log_bf = spread([(analysis.log_bf[rows], rows)], len(analysis), np.nan)
+        return Prevalence(log_bf, self._layout)
 
     def to_frame(self, robustness: bool = True) -> pd.DataFrame:
         """Give the data and the results as a table.

@@ -1,11 +1,15 @@
 """Turn the rows of an analysis into one Bayes factor."""
 
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Codes, pick, shared
 from bayesnull._util.names import listing
+from bayesnull.effects import POOLED
 from bayesnull.engine.curves import SummedCurves
+from bayesnull.engine.likelihoods import Purpose
 from bayesnull.engine.likelihoods.base import take_rows
 from bayesnull.engine.pooled import pool
 from bayesnull.errors import BayesNullError
@@ -16,38 +20,44 @@ from bayesnull.result.analysis import (
     Combination,
     Part,
     Sample,
+    analyse,
     log_bayes_factors,
     prior_curves,
 )
 from bayesnull.result.hypotheses import Hypotheses
 from bayesnull.result.naming import Naming
 
+_MOST_NOTES = 3
 
-def independent(analysis: Analysis, rows: Codes) -> Analysis:
+
+def independent(analysis: Analysis) -> Analysis:
     """Give each row its own effect, which multiplies their Bayes factors."""
-    sample = Sample({}, Naming(1), {"scale": shared(analysis.sample.remark("scale", rows), "")})
+    analysis, rows = studies(analysis, "product")
+    sample = Sample({}, Naming(1), _remarks(analysis, rows))
     curves, log_bf = SummedCurves(analysis.curves, rows), analysis.log_bf[rows].sum(keepdims=True)
     combined = Combination("independent", analysis, rows)
     return Analysis(sample, _hypotheses(analysis, rows), [], curves, log_bf, combined)
 
 
-def common(analysis: Analysis, rows: Codes) -> Analysis:
+def common(analysis: Analysis) -> Analysis:
     """Give all rows one effect, which multiplies their likelihoods."""
+    analysis, rows = studies(analysis, "estimation")
     if (found := analysis.part_with(rows)) is None:
         raise _several_priors()
     part, places = found
     h1, h0 = _shared(part.curves.prior, places), part.h0 and _shared(part.h0, places)
     each = take_rows(analysis.sample.observed, rows)
     with np.errstate(all="ignore"):
-        data, per_unit = part.curves.data.take(places), pick(part.curves.per_unit, places)
-        reading, observed = pool(data, per_unit, each, len(rows))
+        data = part.curves.data.take(places)
+        per_unit = np.broadcast_to(pick(part.curves.per_unit, places), len(rows))
+        reading, observed = pool(data, per_unit), data.summary(per_unit, each)
         curves = prior_curves(reading, h1, h0, 1)
         log_bf = log_bayes_factors(curves, 1)
-    scale = shared(analysis.sample.remark("scale", rows), "")
+    remarks = _remarks(analysis, rows)
     if "estimate" in observed and np.ptp(each["null"]) > 0:
-        scale = FROM_NULL
+        remarks["scale"] = FROM_NULL
     return Analysis(
-        Sample(observed, Naming(1), {"scale": scale}),
+        Sample(observed, Naming(1), remarks),
         _hypotheses(analysis, rows),
         [Part(None, part.likelihood, reading.se, curves, h0)],
         curves,
@@ -56,9 +66,12 @@ def common(analysis: Analysis, rows: Codes) -> Analysis:
     )
 
 
-def independent_rows(analysis: Analysis) -> Codes:
-    """Give the rows that have a result, refusing any that rest on the same data."""
+def studies(analysis: Analysis, purpose: Purpose) -> tuple[Analysis, Codes]:
+    """Analyse the rows as evidence to be joined, refusing any that rest on the same data."""
     rows = analysis.known_rows()
+    rows = rows[np.broadcast_to(analysis.sample.remark("overlap", rows) != POOLED, len(rows))]
+    if not len(rows):
+        raise BayesNullError("These rows are pooled estimates. Combine the studies themselves.")
     overlap = pd.Series(np.broadcast_to(analysis.sample.remark("overlap", rows), len(rows)))
     if (repeated := overlap[overlap != ""].loc[lambda texts: texts.duplicated()]).size:
         names = analysis.sample.naming.written(rows[overlap == repeated.iloc[0]][:4]) or []
@@ -67,7 +80,17 @@ def independent_rows(analysis: Analysis) -> Codes:
             "not independent and cannot be combined. Test them jointly, with bn.anova or "
             "bn.compare_models, or keep one row from each data set."
         )
-    return rows
+    return analyse(analysis.sample, analysis.hypotheses, purpose), rows
+
+
+def _remarks(analysis: Analysis, rows: Codes) -> dict[str, str]:
+    """Keep the scale that the rows share, and their first few caveats."""
+    notes = (
+        text.split("; ") for text in pd.unique(np.ravel(analysis.sample.remark("notes", rows)))
+    )
+    distinct = list(dict.fromkeys(filter(None, chain.from_iterable(notes))))
+    shown = [*distinct[:_MOST_NOTES], *["see the rows for more"] * (len(distinct) > _MOST_NOTES)]
+    return {"scale": shared(analysis.sample.remark("scale", rows), ""), "notes": "; ".join(shown)}
 
 
 def _hypotheses(analysis: Analysis, rows: Codes) -> Hypotheses:

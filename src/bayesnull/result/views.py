@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Codes, pick, shared
 from bayesnull._util.checks import check_limit
 from bayesnull.engine.likelihoods.base import statistic, take_rows
+from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.analysis import Analysis
+from bayesnull.result.direction import opposite
 from bayesnull.result.hypotheses import Assignment
 from bayesnull.result.robustness import regions, sensitivity_curves
 lazy from bayesnull.present.plots import densities, evidence
@@ -31,6 +34,8 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         **{name: pick(values, rows) for name, values in analysis.description._asdict().items()},
         "term": np.array(analysis.sample.naming.written(rows), dtype=object),
         "scale": np.where(np.isin(scale, list(SCALES)), scale, np.array(None)),
+        "notes": analysis.sample.remark("notes", rows),
+        "opposite": opposite(analysis)[rows],
         "log_bf": analysis.log_bf[rows],
         "threshold": pick(analysis.hypotheses.threshold, rows),
     }
@@ -57,11 +62,21 @@ def method(result: Analysis) -> Method:
     observed = take_rows(analysis.sample.observed, rows)
     rivals = list(_in_use(analysis, h0))
     point_null = [None] * (sum(len(own) for _, own in rivals) < len(rows))
+    se, df = observed.get("se", np.nan), observed.get("df", np.nan)
+    names = np.asarray(pick(analysis.description.likelihood, rows))
+    # With infinite df, each of these is a plain normal.
+    names = np.where((df == np.inf) & np.isin(names, ["t", "matched"]), "normal", names)
+    has_correction = np.isin(names, ["corrected", "guarded"])
+    corrected = CorrectedLikelihood.se_used({"se": se, "df": df})
     return Method(
-        likelihoods=list(dict.fromkeys(np.ravel(pick(analysis.description.likelihood, rows)))),
-        corrected=bool(np.any(pick(analysis.se_used(), rows) > observed.get("se", np.nan))),
+        likelihoods=list(dict.fromkeys(names.ravel().tolist())),
+        corrected=bool(np.any(has_correction & (corrected > se))),
+        guarded=bool(np.any(has_correction & (pick(analysis.se_used(), rows) > corrected))),
+        df_rules=[
+            rule for rule in pd.unique(np.ravel(analysis.sample.remark("df_rule", rows))) if rule
+        ],
         fisher_z=bool(np.any(analysis.sample.remark("scale", rows) == FISHER_Z)),
-        has_p=not result.combined and bool(np.isfinite(observed.get("df", np.nan)).any()),
+        has_p=not result.combined and bool(np.isfinite(df).any()),
         models=[
             Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
             for prior, own in _in_use(analysis, h1)

@@ -5,13 +5,24 @@ from typing import Literal
 from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.likelihoods.binomial import BinomialLikelihood
 from bayesnull.engine.likelihoods.noncentral import NoncentralLikelihood
-from bayesnull.engine.likelihoods.normal import CorrectedLikelihood, NormalLikelihood
+from bayesnull.engine.likelihoods.normal import (
+    CorrectedLikelihood,
+    GuardedLikelihood,
+    MatchedLikelihood,
+    NormalLikelihood,
+)
 from bayesnull.engine.likelihoods.student import StudentLikelihood
 from bayesnull.priors.base import Quantity
 
-type LikelihoodName = Literal["corrected", "t", "normal"]
-LIKELIHOODS = ("corrected", "t", "normal")
-DEFAULT_LIKELIHOOD: LikelihoodName = "corrected"
+type LikelihoodName = Literal["auto", "corrected", "t", "normal"]
+LIKELIHOODS = ("auto", "corrected", "t", "normal")
+DEFAULT_LIKELIHOOD: LikelihoodName = "auto"
+
+type Purpose = Literal["test", "estimation", "product"]
+
+# The larger SE that suits a test of the point null must never widen an interval or weight a study.
+# In a product of many Bayes factors, even its slight excess would add up.
+_AUTO = frozendict(test=GuardedLikelihood, estimation=StudentLikelihood, product=MatchedLikelihood)
 
 _BY_NAME = frozendict(
     (kind.name, kind)
@@ -20,6 +31,6 @@ _BY_NAME = frozendict(
 _BY_QUANTITY = frozendict(d=NoncentralLikelihood)
 
 
-def likelihood_for(name: str, quantity: Quantity) -> type[Likelihood]:
+def likelihood_for(name: str, quantity: Quantity, purpose: Purpose = "test") -> type[Likelihood]:
     """Give the likelihood that was asked for, unless what the prior is on has its own."""
-    return _BY_QUANTITY.get(quantity) or _BY_NAME[name]
+    return _BY_QUANTITY.get(quantity) or (_AUTO[purpose] if name == "auto" else _BY_NAME[name])

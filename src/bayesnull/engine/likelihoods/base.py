@@ -1,11 +1,12 @@
 """What every likelihood can do. Each gives log ratios to its value at the null."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from scipy.special import ndtri, stdtr
 
-from bayesnull._util.arrays import Floats, Rows, Values, magnitude, pick, some
+from bayesnull._util.arrays import Floats, Rows, Values, magnitude, pick, shared, some
 from bayesnull._util.checks import Labels, check_proportion, refuse
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Form
@@ -31,6 +32,8 @@ class Likelihood:
     """Data that weigh each effect against the null. Each field is a constant or one per row."""
 
     name: ClassVar[str]
+    df: Values = np.inf
+    """How heavy the tails are. A normal has infinite df."""
 
     @classmethod
     def read(cls, observed: Observed, labels: Labels) -> Reading:
@@ -69,9 +72,18 @@ class Likelihood:
         """Give log B without general quadrature, or NaN in the rows that need it."""
         return np.nan
 
-    def product(self, per_unit: Floats, observed: Observed) -> tuple[Reading, Observed] | None:
-        """Multiply all rows into one of the same kind, and summarise it, if that can be done."""
+    def product(self, per_unit: Floats) -> Reading | None:
+        """Multiply all rows into one of the same kind, if that can be done."""
         return None
+
+    def summary(self, per_unit: Floats, observed: Observed) -> Observed:
+        """Describe all rows' data as one row, for a report of the effect that they share."""
+        return {"null": shared(observed.get("null", 0.0), np.nan)}
+
+    def rules_out_side(self, side: Values, tail: float) -> Any:
+        """Say whether the data lie opposite `side`, with a one-sided p below `tail`."""
+        peak, width = self.bulk()
+        return beyond_chance(-side * peak / width, self.df, tail)
 
     def lesser_peaks(self) -> Sequence[tuple[float, float]]:
         """Give the place and width of any further peaks."""
@@ -108,6 +120,13 @@ def checked_statistic(observed: Observed, labels: Labels) -> Values:
     rule = "(estimate − null) / SE must be within ±1e50"
     refuse(magnitude(t) > _LARGEST_T, t, rule, "Check that they are in the same units.", labels)
     return t
+
+
+def beyond_chance(t: Values, df: Values, tail: float) -> Any:
+    """Say whether t is in the upper `tail`, working out only those that z would put there."""
+    marks = np.array(t + 0 * np.sign(df) > -ndtri(tail), ndmin=1)
+    marks[marks] = stdtr(pick(df, marks), -pick(t, marks)) < tail
+    return marks
 
 
 def unless_cancelled(log_bf: Values, largest_term: Values) -> Values:

@@ -1,9 +1,10 @@
 """The binomial likelihood. The effect is a proportion minus its null value."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.special import betaln, xlog1py
+from scipy.special import betainc, betaln, xlog1py
 
 from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import Labels, refuse
@@ -61,6 +62,12 @@ class BinomialLikelihood(Likelihood):
         """Give the effects that make the proportion 0 and 1."""
         return -self.null, 1 - self.null
 
+    def rules_out_side(self, side: Values, tail: float) -> Any:
+        """Use the binomial test."""
+        hits, misses = self.successes, self.failures
+        few, many = betainc(misses, hits + 1, 1 - self.null), betainc(hits, misses + 1, self.null)
+        return ((side > 0) & (few < tail)) | ((side < 0) & (many < tail))
+
     def formula(self, prior: Form) -> Values:
         """Give log B for a beta or uniform prior."""
         if prior.family is Beta:
@@ -69,15 +76,16 @@ class BinomialLikelihood(Likelihood):
             return self._conjugate(prior, 1.0, 1.0) - np.log(prior.upper - prior.lower)
         return np.nan
 
-    def product(self, per_unit: Floats, observed: Observed) -> tuple[Reading, Observed] | None:
+    def product(self, per_unit: Floats) -> Reading | None:
         """Add up counts that share their null."""
-        if np.ptp(self.null) > 0:
-            return None
-        pooled = {
-            name: np.broadcast_to(observed[name], per_unit.shape).sum()
-            for name in ("successes", "trials")
-        } | {"null": np.max(self.null)}
-        return self.read(pooled, None), pooled
+        return None if np.ptp(self.null) else self.read(self.summary(per_unit, {}), None)
+
+    def summary(self, per_unit: Floats, observed: Observed) -> Observed:
+        """Give the total counts, if they share their null."""
+        if np.ptp(self.null):
+            return {"null": np.nan}
+        hits, misses = (np.sum(n + 0 * per_unit) for n in (self.successes, self.failures))
+        return {"successes": hits, "trials": hits + misses, "null": np.max(self.null)}
 
     def _conjugate(self, prior: Form, a: Values, b: Values) -> Values:
         """Integrate the likelihood ratio times the Beta(a, b) density over the prior's range."""

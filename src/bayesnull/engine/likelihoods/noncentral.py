@@ -11,6 +11,7 @@ in log g sums.
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtr
@@ -18,7 +19,13 @@ from scipy.special import stdtr
 from bayesnull._util.arrays import Floats, Values, pick, some
 from bayesnull._util.checks import Labels
 from bayesnull._util.progress import blocks
-from bayesnull.engine.likelihoods.base import Likelihood, Observed, Reading, checked_statistic
+from bayesnull.engine.likelihoods.base import (
+    Likelihood,
+    Observed,
+    Reading,
+    beyond_chance,
+    checked_statistic,
+)
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Cauchy, Form, Normal
 from bayesnull.priors.student import NORMAL_DF
@@ -71,6 +78,10 @@ class NoncentralLikelihood(Likelihood):
     def bulk(self) -> tuple[Values, Values]:
         """Give t, and its SD as an estimate of the noncentrality."""
         return self.t, np.sqrt(1 + self.t * self.t / (2 * self.df))
+
+    def rules_out_side(self, side: Values, tail: float) -> Any:
+        """Use the t-test."""
+        return beyond_chance(-side * self.t, self.df, tail)
 
     def formula(self, prior: Form) -> Values:
         """Give log B for a normal or Cauchy prior that is centred on zero, whole or halved."""

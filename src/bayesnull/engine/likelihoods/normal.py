@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import voigt_profile
+from scipy.special import ndtri_exp, voigt_profile
 
-from bayesnull._util.arrays import Floats, Values, shared, some
+from bayesnull._util.arrays import Floats, Values, magnitude, pick, shared, some
 from bayesnull._util.checks import Labels
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
     Observed,
     Reading,
     checked_statistic,
+    statistic,
     unless_cancelled,
 )
 from bayesnull.priors import Cauchy, Form, Normal, Uniform
+from bayesnull.priors.form import LOG_HALF
+from bayesnull.priors.student import NORMAL_DF, log_tail
 
 CORRECTED_BELOW_DF = 30
 
@@ -47,12 +50,17 @@ class NormalLikelihood(Likelihood):
         """Give log B for a normal, uniform or Cauchy prior."""
         return _FORMULAS[prior.family](self.z, prior) if prior.family in _FORMULAS else np.nan
 
-    def product(self, per_unit: Floats, observed: Observed) -> tuple[Reading, Observed]:
+    def product(self, per_unit: Floats) -> Reading:
         """Weight the estimates by their precision."""
         precision = np.hypot.reduce(per_unit)
-        z, null = np.sum(self.z * per_unit / precision), shared(observed["null"], 0.0)
-        pooled = {"estimate": null + z / precision, "se": 1 / precision, "df": np.inf, "null": null}
-        return Reading(NormalLikelihood(z), precision, 1 / precision), pooled
+        z = np.sum(self.z * per_unit / precision)
+        return Reading(NormalLikelihood(z), precision, 1 / precision)
+
+    def summary(self, per_unit: Floats, observed: Observed) -> Observed:
+        """Give the weighted mean and its SE."""
+        data, _, se = self.product(per_unit)
+        null = shared(observed["null"], 0.0)
+        return {"estimate": null + data.bulk()[0] * se, "se": se, "df": np.inf, "null": null}
 
 
 class CorrectedLikelihood(NormalLikelihood):
@@ -65,6 +73,48 @@ class CorrectedLikelihood(NormalLikelihood):
         """Multiply the SE by 1 + 20 / df² when df is small."""
         se, df = super().se_used(observed), observed["df"]
         return se * (1 + 20 / (df * df) * (df < CORRECTED_BELOW_DF))
+
+
+class GuardedLikelihood(CorrectedLikelihood):
+    """The same, with an SE large enough that the normal's p is at least half the t-test's."""
+
+    name = "guarded"
+
+    @classmethod
+    def se_used(cls, observed: Observed) -> Values:
+        """Take the larger of the two enlargements."""
+        se, t, df = super().se_used(observed), magnitude(statistic(observed)), observed["df"]
+        if not some(t > 3):
+            return se
+        # The two p-values differ by a factor of at most exp((t² + 1)² / 4 df).
+        rows = np.flatnonzero((t > 3) & (np.square(t * t + 1) > 2.7 * df))
+        t, se = pick(t, rows), np.array(np.broadcast_arrays(se, t)[0])
+        z = -ndtri_exp(log_tail(t, pick(df, rows)) + LOG_HALF)
+        se.flat[rows] = np.maximum(se.flat[rows], pick(observed["se"], rows) * t / z)
+        return se[()]
+
+
+class MatchedLikelihood(NormalLikelihood):
+    """A normal with the t-test's p, under which B has a mean of exactly 1 if H0 is true.
+
+    Its z and its SE are then independent, as a normal likelihood takes them to be.
+    """
+
+    name = "matched"
+
+    @classmethod
+    def read(cls, observed: Observed, labels: Labels) -> Reading:
+        """Replace t by the z that has the same p."""
+        se, t = cls.se_used(observed), checked_statistic(observed, labels)
+        df = np.minimum(observed["df"], NORMAL_DF)
+        z = np.where(df < NORMAL_DF, np.copysign(ndtri_exp(log_tail(magnitude(t), df)), t), t)
+        return Reading(NormalLikelihood(z[()] + 0 * df), 1 / se, se)
+
+    @classmethod
+    def se_used(cls, observed: Observed) -> Values:
+        """Give the SE about the null value, in place of that about the estimate."""
+        se, t = super().se_used(observed), statistic(observed)
+        return se * np.sqrt(1 + (t * t - 1) / (observed["df"] + 1))
 
 
 def _normal(z: Values, prior: Form) -> Values:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.arrays import Floats, Values, some
 from bayesnull._util.checks import Labels
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
@@ -12,6 +12,7 @@ from bayesnull.engine.likelihoods.base import (
     Reading,
     checked_statistic,
 )
+from bayesnull.engine.likelihoods.normal import NormalLikelihood
 from bayesnull.priors import Form, StudentT, Uniform
 from bayesnull.priors.student import NORMAL_DF
 
@@ -29,7 +30,10 @@ class StudentLikelihood(Likelihood):
         """Measure the estimate in its SE."""
         se = cls.se_used(observed)
         df = np.minimum(observed["df"], NORMAL_DF)
-        return Reading(cls(checked_statistic(observed, labels), df), 1 / se, se)
+        t = checked_statistic(observed, labels)
+        # Where all df are infinite, the normal's closed forms apply.
+        data = cls(t, df) if some(df != NORMAL_DF) else NormalLikelihood(t)
+        return Reading(data, 1 / se, se)
 
     def log_ratio(self, effect: Floats) -> Floats:
         """Give log L(effect) − log L(0)."""
@@ -40,6 +44,10 @@ class StudentLikelihood(Likelihood):
     def bulk(self) -> tuple[Values, Values]:
         """Give the estimate and its SE."""
         return self.t, 1.0
+
+    def summary(self, per_unit: Floats, observed: Observed) -> Observed:
+        """Describe the rows by their precision-weighted mean."""
+        return NormalLikelihood(self.t).summary(per_unit, observed)
 
     def formula(self, prior: Form) -> Values:
         """Give log B for a uniform prior."""
