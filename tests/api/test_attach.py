@@ -118,7 +118,8 @@ def test_a_saved_result_is_intact_and_is_corrected_only_once(name, trip):
     factor = np.where(result["df"] < 30, 1 + 20 / result["df"] ** 2, 1)
     assert_allclose(again["se_corrected_3"], result["se"] * factor, rtol=1e-12)
     assert_allclose(again["bf10_3"], result["bf10"], rtol=1e-11)
-    assert_allclose(bn.bayes_factor(bn.tidy(again), PRIOR).bf10, result["bf10"], rtol=1e-11)
+    afresh = bn.bayes_factor(bn.tidy(again), PRIOR, likelihood="corrected")
+    assert_allclose(afresh.bf10, result["bf10"], rtol=1e-11)
 
 
 def test_the_corrected_se_cannot_be_corrected_again():

@@ -19,6 +19,7 @@ for name, route, quick in calibration.routes():
         log_bf = route(np.random.default_rng(1), quick * TIMES_THE_QUICK_RUN)
         counts, most = calibration.passes(log_bf)
         shares = [
-            f"{n / len(log_bf):.1%}{' !' * (n > m)}" for n, m in zip(counts, most, strict=True)
+            f"{n / len(log_bf):.1%}{' !' if n > m else ''}"
+            for n, m in zip(counts, most, strict=True)
         ]
         print(f"| {name} | {len(log_bf):,} | {' | '.join(shares)} |", flush=True)
