@@ -79,6 +79,9 @@ ROUTES = {
     "20 rows of 3 df, a common effect": quick(
         200, partial(combined, "common", 20, 3, bn.HalfNormal(0.5))
     ),
+    "100 rows of 1 df, a common effect": quick(
+        200, partial(combined, "common", 100, 1, bn.HalfNormal(0.2))
+    ),
     "`sequential`, the largest B from n = 10 to 100": quick(200, sequential),
     "`compare_theories`, groups of 2 and 4": quick(100, theories),
     "`additivity`, 8 points": additivity,

@@ -119,8 +119,8 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
         )
     if "matched" in method.likelihoods:
         yield (
-            t"Each *t* was replaced by the *z* with the same *p*, and each standard error was "
-            t"multiplied by the root of (*df* + *t*²)/(*df* + 1)."
+            t"Under the normal likelihood, *t* was replaced by the *z* with the same *p*, and the "
+            t"standard error was multiplied by the root of (*df* + *t*²)/(*df* + 1)."
         )
     for rule in method.df_rules:
         yield t"Degrees of freedom {_DF_RULES.get(rule, f'followed {rule}')}."

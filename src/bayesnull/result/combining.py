@@ -41,7 +41,7 @@ def independent(analysis: Analysis) -> Analysis:
 
 def common(analysis: Analysis) -> Analysis:
     """Give all rows one effect, which multiplies their likelihoods."""
-    analysis, rows = studies(analysis, "estimation")
+    analysis, rows = studies(analysis, "pooling")
     if (found := analysis.part_with(rows)) is None:
         raise _several_priors()
     part, places = found

@@ -11,6 +11,7 @@ from bayesnull._util.arrays import Codes, pick, shared
 from bayesnull._util.checks import check_limit
 from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
+from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
@@ -64,6 +65,7 @@ def method(result: Analysis) -> Method:
     point_null = [None] * (sum(len(own) for _, own in rivals) < len(rows))
     se, df = observed.get("se", np.nan), observed.get("df", np.nan)
     names = np.asarray(pick(analysis.description.likelihood, rows))
+    names = np.where(names == "pooling", np.where(df < FEWEST_POOLED_DF, "matched", "t"), names)
     # With infinite df, each of these is a plain normal.
     names = np.where((df == np.inf) & np.isin(names, ["t", "matched"]), "normal", names)
     has_correction = np.isin(names, ["corrected", "guarded"])

@@ -11,18 +11,23 @@ from bayesnull.engine.likelihoods.normal import (
     MatchedLikelihood,
     NormalLikelihood,
 )
-from bayesnull.engine.likelihoods.student import StudentLikelihood
+from bayesnull.engine.likelihoods.student import PoolingLikelihood, StudentLikelihood
 from bayesnull.priors.base import Quantity
 
 type LikelihoodName = Literal["auto", "corrected", "t", "normal"]
 LIKELIHOODS = ("auto", "corrected", "t", "normal")
 DEFAULT_LIKELIHOOD: LikelihoodName = "auto"
 
-type Purpose = Literal["test", "estimation", "product"]
+type Purpose = Literal["test", "estimation", "pooling", "product"]
 
 # The larger SE that suits a test of the point null must never widen an interval or weight a study.
 # In a product of many Bayes factors, even its slight excess would add up.
-_AUTO = frozendict(test=GuardedLikelihood, estimation=StudentLikelihood, product=MatchedLikelihood)
+_AUTO = frozendict(
+    test=GuardedLikelihood,
+    estimation=StudentLikelihood,
+    pooling=PoolingLikelihood,
+    product=MatchedLikelihood,
+)
 
 _BY_NAME = frozendict(
     (kind.name, kind)

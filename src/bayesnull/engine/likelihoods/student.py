@@ -12,9 +12,11 @@ from bayesnull.engine.likelihoods.base import (
     Reading,
     checked_statistic,
 )
-from bayesnull.engine.likelihoods.normal import NormalLikelihood
+from bayesnull.engine.likelihoods.normal import MatchedLikelihood, NormalLikelihood
 from bayesnull.priors import Form, StudentT, Uniform
 from bayesnull.priors.student import NORMAL_DF
+
+FEWEST_POOLED_DF = 3
 
 
 @dataclass
@@ -55,6 +57,26 @@ class StudentLikelihood(Likelihood):
             return np.nan
         kept = StudentT.log_mass(prior.lower - self.t, prior.upper - self.t, self.df)
         return kept - StudentT.log_kernel(self.t, self.df) - np.log(prior.upper - prior.lower)
+
+
+class PoolingLikelihood(StudentLikelihood):
+    """The t likelihood for a common effect, with the matched normal in rows that have under 3 df.
+
+    Such rows' SEs vary so much that a product of their t likelihoods overrates the evidence.
+    """
+
+    name = "pooling"
+
+    @classmethod
+    def read(cls, observed: Observed, labels: Labels) -> Reading:
+        """Read each row by the likelihood that suits its df."""
+        reading = StudentLikelihood.read(observed, labels)
+        if not some(few := observed["df"] < FEWEST_POOLED_DF):
+            return reading
+        matched = MatchedLikelihood.read(observed, labels)
+        t = np.where(few, matched.data.bulk()[0], reading.data.bulk()[0])
+        se, df = np.where(few, matched.se, reading.se), np.where(few, NORMAL_DF, reading.data.df)
+        return Reading(StudentLikelihood(t, df), 1 / se, se)
 
 
 def _log1p(x: Floats) -> Floats:
