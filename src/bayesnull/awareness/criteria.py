@@ -12,13 +12,14 @@ from bayesnull._util.checks import refuse
 from bayesnull._util.names import Names, folded
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.awareness.measures import (
+    Measures,
     across_subjects,
+    fitted_meta_d,
     means_among,
     read_chance,
     subject_measures,
-    terms_of,
 )
-from bayesnull.awareness.trials import Trials, count_trials
+from bayesnull.awareness.trials import Trials, read_trials
 from bayesnull.designs.columns import ColumnNames
 from bayesnull.effects import Texts, join_notes, with_keys
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
@@ -72,10 +73,11 @@ def awareness(
     subject : column name
         Subject IDs.
     chance : float, default 0.5
-        The proportion correct expected from guessing.
+        The proportion correct expected from guessing: one over the number of alternatives.
     stimulus, response : column name, optional
-        What was shown and what was answered, coded alike. They add ``meta_d``, which needs two
-        stimuli per subject.
+        What was shown and what was answered, coded alike. Give them if you can: accuracy then
+        weights the stimuli equally and confidence is compared within each response, so that a
+        response bias cannot pass for knowledge. They add ``meta_d``, which needs two stimuli.
     by : column name or list of them, optional
         Analyse each group on its own, with its own maxima.
     prior : {term: Prior}, optional
@@ -124,11 +126,11 @@ def awareness(
             "for, as in {'accuracy': bn.HalfNormal(0.05)}."
         )
     chance = read_chance(chance)
-    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
-    measures = subject_measures(trials, chance, fit_meta_d=stimulus is not None)
+    trials = read_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
+    measures = subject_measures(trials, chance)
     priors = dict(prior or {})
     _refuse_percentages(priors)
-    given, terms = Names(priors), terms_of(measures)
+    given, terms = Names(priors), measures.terms
     maxima = np.full((len(trials.groups), len(terms)), np.nan)
     reasons = np.full(maxima.shape, "", dtype=object)
     for at, term in enumerate(terms):
@@ -164,10 +166,16 @@ def awareness_measures(
 ) -> pd.DataFrame:
     """Give the measures of each subject that `awareness` tests.
 
-    For type 1 and type 2 d′, a rate of 0 or 1 is moved in by half a trial. Without two kinds of
-    `stimulus`, type 1 d′ is that of an unbiased observer with the same accuracy. meta-d′ is
-    fitted by maximum likelihood within ±5 (Maniscalco & Lau 2012), after adding 0.25 to all
-    eight counts of stimulus × response × confidence if one is empty.
+    With `stimulus` and `response`, proportions correct weight the stimuli equally, and confidence
+    is compared within each response. `type2_d` and `meta_d` are scaled to average zero if ratings
+    are unrelated to accuracy, and to average their true values for an ideal observer. With few
+    trials, one subject's value is noisy: it is their mean that is of use.
+
+    For type 1 d′, a rate of 0 or 1 is moved in by half a trial. Without two kinds of `stimulus`,
+    it is that of an unbiased observer with the same accuracy.
+
+    `meta_d_fit` is the usual maximum-likelihood meta-d′ (Maniscalco & Lau 2012), within ±5 and
+    with 0.25 added to all eight counts if one is empty. Sparse counts bias it, so it is not tested.
 
     Parameters
     ----------
@@ -179,8 +187,8 @@ def awareness_measures(
     DataFrame
         The `by` and `subject` columns, `n_trials`, `n_guesses`, `proportion_confident`, the
         proportions correct `accuracy`, `guessing` and `confident`, then `slope`, `type1_d`,
-        `type2_d` and, with `stimulus`, `meta_d`. A measure is missing where the subject lacks
-        a cell that it needs.
+        `type2_d` and, with `stimulus`, `meta_d` and `meta_d_fit`. A measure is missing where the
+        subject lacks a cell that it needs.
 
     Examples
     --------
@@ -195,10 +203,13 @@ def awareness_measures(
     0   7          2       0.5       0.75   0.25
     """
     chance = read_chance(chance)
-    trials = count_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
+    trials = read_trials(data, correct, confidence, guess, subject, stimulus, response, by, chance)
     keys = trials.groups.keys.take(trials.group).reset_index(drop=True)
     keys[trials.subject.name] = trials.subject
-    return with_keys(subject_measures(trials, chance, fit_meta_d=stimulus is not None), keys)
+    values = subject_measures(trials, chance).values
+    if stimulus is not None:
+        values = values.assign(meta_d_fit=fitted_meta_d(trials))
+    return with_keys(values, keys)
 
 
 def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
@@ -213,7 +224,7 @@ def _refuse_percentages(priors: Mapping[str, Prior]) -> None:
         refuse(size > 1, size, rule, "Write 5% as 0.05.")
 
 
-def _rule(trials: Trials, measures: pd.DataFrame, term: str, chance: float) -> tuple[Prior, Texts]:
+def _rule(trials: Trials, measures: Measures, term: str, chance: float) -> tuple[Prior, Texts]:
     """Give the chapter's prior for each group, missing where it has none, and a note on it.
 
     No rule may use the mean under test, so `guessing` cannot use overall accuracy, which holds it.

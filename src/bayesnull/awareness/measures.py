@@ -1,23 +1,49 @@
 """Awareness measures for each subject, and their tests across subjects."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_number, check_proportion
-from bayesnull.awareness.meta_d import LIMIT, PADDING, meta_d_prime
-from bayesnull.awareness.trials import Trials
-from bayesnull.designs.groups import group_moments, ratio, repeat_keys
-from bayesnull.effects import Effects, Texts, join_notes
+from bayesnull.awareness.meta_d import meta_d_prime
+from bayesnull.awareness.metacognition import Tables, d_primes, slope
+from bayesnull.awareness.trials import CHANCE_ROUNDING, Trials, cross_count
+from bayesnull.designs.groups import group_moments, ratio, renumber, repeat_keys
+from bayesnull.effects import Effects, Texts, fingerprint, join_notes
 
 _NEEDS = {
     "accuracy": "a complete trial",
     "guessing": "guesses",
     "slope": "both guesses and confident trials",
     "type2_d": "guesses, confident trials, correct answers and errors",
-    "meta_d": "two stimuli, both responses, errors, both kinds of rating and a d′ other than 0",
+    "meta_d": "two stimuli, both responses, and errors and both kinds of rating for one response",
 }
+_NEEDS_OF_CHOICES = _NEEDS | {
+    "accuracy": "trials of more than one stimulus",
+    "guessing": "guesses on more than one stimulus",
+    "slope": f"{_NEEDS['slope']} for one response",
+    "type2_d": f"{_NEEDS['type2_d']} for one response",
+}
+_RAISED = "SE raised, as the scores vary less than half as much as shuffled ratings would"
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Each subject's measures, with NaN where a cell that one needs is empty."""
+
+    values: pd.DataFrame
+    null_variance: pd.DataFrame
+    """The variance of each measure of metacognition over shuffles of the subject's ratings."""
+
+    @property
+    def terms(self) -> list[str]:
+        """List the measures that are tested."""
+        return [term for term in _NEEDS if term in self.values]
 
 
 def read_chance(chance: float) -> float:
@@ -27,63 +53,104 @@ def read_chance(chance: float) -> float:
     return value
 
 
-def subject_measures(trials: Trials, chance: float, fit_meta_d: bool) -> pd.DataFrame:
-    """Give each subject's measures, with NaN where a cell that one needs is empty."""
-    counts = trials.by_accuracy
-    by_rating, by_outcome = counts.sum(axis=1), counts.sum(axis=2)
-    total = by_rating.sum(axis=1)
-    guessing, confident = ratio(counts[:, 1], by_rating).T
-    # Correcting the rates of someone who gave one rating throughout would invent a d′.
-    varied = (by_rating > 0).all(axis=1) & (by_outcome > 0).all(axis=1)
-    if trials.by_stimulus is None:
-        type1 = _d_prime_from_accuracy(by_outcome[:, 1], total, chance)
+def subject_measures(trials: Trials, chance: float) -> Measures:
+    """Compute every measure for every subject."""
+    guesses, confident = cross_count(trials.unit, len(trials), trials.confident).T
+    total = guesses + confident
+    accuracy = _accuracy(trials, np.ones_like(trials.confident), chance)
+    by_stimulus = trials.by_stimulus()
+    if by_stimulus is None:
+        type1 = _d_prime_from_accuracy(accuracy * total, total, chance)
+        criterion, both_responses = np.zeros(len(trials)), np.zeros(len(trials), dtype=bool)
     else:
-        type1 = _d_prime(trials.by_stimulus.sum(axis=-1))
-    measures = {
+        choices = by_stimulus.sum(axis=-1)
+        alarms, hits = ndtri(_corrected_rate(choices[..., 1], choices.sum(axis=-1))).T
+        type1, criterion = hits - alarms, -(hits + alarms) / 2
+        both_responses = choices.sum(axis=1).all(axis=1)
+    tables = _tables(trials, two_sided=by_stimulus is not None)
+    # Where `chance` implies no d′, any moderate one serves to set type 2 d′'s scale.
+    type2, meta = d_primes(tables, np.nan_to_num(type1, nan=1), criterion)
+    scores = {"slope": slope(tables), "type2_d": type2, "meta_d": meta}
+    values = {
         "n_trials": total,
-        "n_guesses": by_rating[:, 0],
-        "proportion_confident": ratio(by_rating[:, 1], total),
-        "accuracy": ratio(by_outcome[:, 1], total),
-        "guessing": guessing,
-        "confident": confident,
-        "slope": confident - guessing,
+        "n_guesses": guesses,
+        "proportion_confident": ratio(confident, total),
+        "accuracy": accuracy,
+        "guessing": _accuracy(trials, ~trials.confident, chance),
+        "confident": _accuracy(trials, trials.confident, chance),
+        "slope": scores["slope"].values,
         "type1_d": type1,
-        "type2_d": np.where(varied, _d_prime(counts), np.nan),
+        "type2_d": type2.values,
     }
-    if fit_meta_d:
-        measures["meta_d"] = _meta_d(trials, varied)
-    return pd.DataFrame(measures)
+    if trials.choices is not None:
+        values["meta_d"] = np.where(both_responses, meta.values, np.nan)
+    variances = {term: each.null_variance for term, each in scores.items()}
+    return Measures(pd.DataFrame(values), pd.DataFrame(variances))
 
 
-def _meta_d(trials: Trials, varied: Mask) -> Floats:
-    values = np.full(len(varied), np.nan)
-    counts = trials.by_stimulus
-    if counts is not None:
-        choices = counts.sum(axis=-1)
-        rarest = np.minimum(choices.sum(axis=1), choices.sum(axis=2)).min(axis=1)
-        usable = varied & (rarest > 0)
+def fitted_meta_d(trials: Trials) -> Floats:
+    """Fit meta-d′ by maximum likelihood, for subjects with errors and all else that it needs."""
+    values = np.full(len(trials), np.nan)
+    if (counts := trials.by_stimulus()) is not None:
+        outcomes = cross_count(trials.unit, len(trials), trials.right)
+        totals = [counts.sum(axis=others) for others in ((1, 2), (1, 3), (2, 3))]
+        usable = np.hstack([outcomes, *totals]).all(axis=1)
         values[usable] = meta_d_prime(counts[usable])
     return values
 
 
-def means_among(trials: Trials, measures: pd.DataFrame, measure: str, term: str) -> Floats:
+def _accuracy(trials: Trials, among: Mask, chance: float) -> Floats:
+    """Give the proportion correct on some trials, with all stimuli weighted equally if known.
+
+    That is found from how much likelier each response is to its own stimulus than to the others.
+    So a biased guesser is at chance even if some stimuli are absent from these trials.
+    """
+    unit, right, count = trials.unit[among], trials.right[among], len(trials)
+    if trials.choices is None:
+        return ratio(np.bincount(unit, right, count), np.bincount(unit, minlength=count))
+    levels = trials.choices.max() + 1
+    shown, answered = unit * levels + trials.choices[:, among]
+    cell, present = renumber(shown)
+    weight = 1 / np.bincount(cell)[cell]
+    stimuli = np.bincount(present // levels, minlength=count)
+    hits = np.bincount(unit, weight * right, count)
+    confusions = np.bincount(unit, weight * (~right & np.isin(answered, present)), count)
+    return chance + (1 - chance) * ratio(hits - ratio(confusions, stimuli - 1), stimuli)
+
+
+def _tables(trials: Trials, two_sided: bool) -> Tables:
+    """Split each subject's trials by response, since people may be surer of one than another."""
+    response = np.zeros_like(trials.unit) if trials.choices is None else trials.choices[1]
+    levels = response.max() + 1
+    table, seen = renumber(trials.unit * levels + response)
+    counts = cross_count(table, len(seen), trials.right, trials.confident)
+    return Tables(counts, seen // levels, (2.0 * (seen % levels) - 1) * two_sided, len(trials))
+
+
+def means_among(trials: Trials, measures: Measures, measure: str, term: str) -> Floats:
     """Average a measure in each group, over the subjects who enter the test of `term`."""
-    values = measures[measure].where(measures[term].notna()).to_numpy()
+    values = measures.values[measure].where(measures.values[term].notna()).to_numpy()
     return group_moments(trials.group, values, len(trials.groups))[1]
 
 
-def across_subjects(trials: Trials, measures: pd.DataFrame, chance: float) -> Effects:
+def across_subjects(trials: Trials, measures: Measures, chance: float) -> Effects:
     """Test each measure across subjects, with a run of rows for each `by=` group."""
-    terms, count = terms_of(measures), len(trials.groups)
-    values = measures[terms].to_numpy()
-    row = trials.group[:, None] * len(terms) + np.arange(len(terms))
-    n, mean, squares = group_moments(row.ravel(), values.ravel(), count * len(terms))
+    terms, count = measures.terms, len(trials.groups)
+    values = measures.values[terms].to_numpy().ravel()
+    row = (trials.group[:, None] * len(terms) + np.arange(len(terms))).ravel()
+    n, mean, squares = group_moments(row, values, count * len(terms))
+    shuffled = measures.null_variance.reindex(columns=terms).to_numpy().ravel()
+    # If confident errors are rare, a sample can lack them by luck, and then its scores are both
+    # high and alike. At half the variance of shuffles, t² is the deviance of that empty cell.
+    least = group_moments(row, np.where(np.isnan(values), np.nan, shuffled), len(n))[1] / 2
     variance = ratio(squares, n - 1)
+    raised = variance < least
+    variance = np.where(raised, least, variance)
     # Equal differences of proportions can still differ in their last bit.
     tested = variance > np.finfo(float).eps ** 1.5
-    too_few = [f"needs two subjects with {_NEEDS[term]}" for term in terms] * count
+    needs = _NEEDS if trials.choices is None else _NEEDS_OF_CHOICES
+    too_few = [f"needs two subjects with {needs[term]}" for term in terms] * count
     failures = np.where(tested, "", np.where(n < 2, too_few, "the scores do not vary"))
-    corrections = [_corrections(trials, *pair) for pair in zip(terms, values.T, strict=True)]
     return Effects(
         term=pd.Index(terms * count),
         estimate=mean,
@@ -92,42 +159,27 @@ def across_subjects(trials: Trials, measures: pd.DataFrame, chance: float) -> Ef
         null=np.tile(chance * np.isin(terms, ["accuracy", "guessing"]), count),
         n_eff=np.where(tested, n, np.nan),
         keys=repeat_keys(trials.groups.keys, len(n)),
-        notes=join_notes(failures, np.column_stack(corrections).ravel()),
-        details=frozendict(n=n, n_dropped=np.bincount(row.ravel(), minlength=len(n)) - n),
+        notes=join_notes(failures, np.where(raised, _RAISED, "")),
+        overlap=_samples(trials, fingerprint(mean), len(terms)),
+        details=frozendict(n=n, n_dropped=np.bincount(row, minlength=len(n)) - n),
     )
 
 
-def terms_of(measures: pd.DataFrame) -> list[str]:
-    """List the measures that are tested."""
-    return [term for term in _NEEDS if term in measures]
+def _samples(trials: Trials, study: str, rows_each: int) -> Texts:
+    """Give one label to all rows of the groups that shared subjects link."""
+    count = len(trials.groups)
+    person = count + pd.factorize(trials.subject)[0]
+    links = coo_array((np.ones(len(trials)), (trials.group, person)), shape=(person.max() + 1,) * 2)
+    sample = connected_components(links, directed=False)[1][:count]
+    return np.array([f"{study}-{at}" for at in sample], dtype=object).repeat(rows_each)
 
 
-def _corrections(trials: Trials, term: str, values: Floats) -> Texts:
-    affected = {}
-    if term == "type2_d":
-        affected["rates of 0 or 1 moved by half a trial"] = ~trials.by_accuracy.all(axis=(1, 2))
-    if term == "meta_d" and trials.by_stimulus is not None:
-        affected[f"{PADDING} added to each cell"] = ~trials.by_stimulus.all(axis=(1, 2, 3))
-        affected[f"fit stopped at ±{LIMIT:g}"] = np.abs(values) > LIMIT - 1e-4
-    notes = [np.full(len(trials.groups), "")]
-    for text, subjects in affected.items():
-        count = np.bincount(trials.group[subjects & ~np.isnan(values)], None, len(trials.groups))
-        notes.append(np.where(count, f"{text} for " + count.astype(str) + " of the subjects", ""))
-    return join_notes(*notes)
-
-
-def _corrected_rate(hits: Codes, trials: Codes) -> Floats:
+def _corrected_rate(hits: Floats | Codes, trials: Codes) -> Floats:
     """Give hits / trials, with 0 and 1 moved in by half a trial so that z is finite."""
     return ratio(np.clip(hits, 0.5, trials - 0.5), trials)
 
 
-def _d_prime(counts: Codes) -> Floats:
-    """Give z(hits) − z(false alarms). Axes: subject, (noise, signal), (no, yes)."""
-    z = ndtri(_corrected_rate(counts[..., 1], counts.sum(axis=-1)))
-    return z[:, 1] - z[:, 0]
-
-
-def _d_prime_from_accuracy(correct: Codes, trials: Codes, chance: float) -> Floats:
+def _d_prime_from_accuracy(correct: Floats, trials: Codes, chance: float) -> Floats:
     """Give the d′ of an unbiased observer choosing among 1 / chance alternatives.
 
     With two it is 2 z(accuracy), on the scale of z(hits) − z(false alarms). With m it solves
@@ -135,8 +187,7 @@ def _d_prime_from_accuracy(correct: Codes, trials: Codes, chance: float) -> Floa
     """
     accuracy = _corrected_rate(correct, trials)
     alternatives = round(1 / chance)
-    # People write 0.33 for a third.
-    if alternatives < 2 or abs(chance * alternatives - 1) > 0.03:
+    if alternatives < 2 or abs(chance * alternatives - 1) > CHANCE_ROUNDING:
         return np.full(len(accuracy), np.nan)
     if alternatives == 2:
         return 2 * ndtri(accuracy)

@@ -1,4 +1,4 @@
-"""Count each subject's trials by accuracy, confidence, stimulus and response."""
+"""Read each subject's trials: accuracy, confidence, stimulus and response."""
 
 import re
 from collections.abc import Hashable
@@ -17,9 +17,12 @@ from bayesnull.designs.columns import (
     read_outcome,
     read_subjects,
 )
-from bayesnull.designs.groups import Groups, combine, one_each, split_by
+from bayesnull.designs.groups import Groups, combine, one_each, renumber, split_by
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.errors import BayesNullError
+
+# People write 0.33 for a third.
+CHANCE_ROUNDING = 0.03
 
 _UNSCORED = "Say which trials were right: give correct=, both stimulus= and response=, or all."
 _UNRATED = ("na", "n/a", "null", "-")
@@ -28,18 +31,38 @@ _NUMBER = re.compile(r"-?\d*\.?\d+")
 
 @dataclass(frozen=True)
 class Trials:
-    """Counts of complete trials, with a row for each subject of each `by=` group."""
+    """The complete trials. A unit is one subject in one `by=` group."""
 
     groups: Groups
     group: Codes
+    """Each unit's group."""
     subject: pd.Index
-    by_accuracy: Codes
-    """Axes: subject, (wrong, correct), (guess, confident)."""
-    by_stimulus: Codes | None
-    """Axes: subject, stimulus, response, (guess, confident). None unless each subject met two."""
+    """Each unit's subject."""
+    unit: Codes
+    """Each trial's unit."""
+    right: Mask
+    confident: Mask
+    choices: Codes | None
+    """Axes: (stimulus, response), trial. Coded 0 and 1 if no unit met more than two."""
+
+    def __len__(self) -> int:
+        return len(self.group)
+
+    def by_stimulus(self) -> Codes | None:
+        """Count by unit, stimulus, response and (guess, confident), if there are two stimuli."""
+        if self.choices is None or self.choices.max() > 1:
+            return None
+        return cross_count(self.unit, len(self), *self.choices, self.confident)
 
 
-def count_trials(
+def cross_count(codes: Codes, count: int, *halves: Codes | Mask) -> Codes:
+    """Count trials by their code and by some two-way splits, with an axis for each."""
+    shape = (count, *(2 for _ in halves))
+    flat = np.ravel_multi_index([codes, *halves], shape)
+    return np.bincount(flat, minlength=count << len(halves)).reshape(shape)
+
+
+def read_trials(
     data: pd.DataFrame,
     correct: Hashable | None,
     confidence: Hashable,
@@ -77,44 +100,36 @@ def count_trials(
     complete &= units.codes >= 0
     if not complete.any():
         raise BayesNullError("No trial has both an answer and a rating. Check the columns named.")
-
-    def count(*axes: Floats) -> Codes:
-        shape = (len(units), *(2 for _ in axes))
-        places = [values[complete].astype(np.intp) for values in (units.codes, *axes)]
-        flat = np.ravel_multi_index(places, shape)
-        return np.bincount(flat, minlength=int(np.prod(shape))).reshape(shape)
-
-    by_stimulus = None
+    unit, choices = units.codes[complete], None
     if shown is not None and answered is not None:
-        unit = np.where(complete, units.codes, -1)
-        sides = _sides(shown, answered, unit, len(units), chance)
-        by_stimulus = None if sides is None else count(*sides, confident)
+        choices = np.array([shown.codes[complete], answered.codes[complete]])
+        choices = _recode(choices, shown, unit, len(units), chance)
     known = units.codes >= 0
     subjects = ids.levels[one_each(units.codes[known], ids.codes[known], len(units))]
-    group = units.keys["group"].to_numpy()
-    return Trials(groups, group, subjects.rename(ids.name), count(right, confident), by_stimulus)
+    return Trials(
+        groups=groups,
+        group=units.keys["group"].to_numpy(),
+        subject=subjects.rename(ids.name),
+        unit=unit,
+        right=right[complete] == 1,
+        confident=confident[complete] == 1,
+        choices=choices,
+    )
 
 
-def _sides(shown: Labels, answered: Labels, unit: Codes, count: int, chance: float) -> Mask | None:
-    """Code stimuli and responses as 0 and 1, where no subject met more than two of them.
-
-    Tasks and subjects may each have their own pair. Trials whose `unit` is −1 are ignored.
-    """
-    codes = np.array([shown.codes, answered.codes])
-    if len(shown.levels) <= 2:
-        return np.asarray(codes > 0)
-    first, last = np.full(count + 1, len(shown.levels)), np.full(count + 1, -1)
-    np.minimum.at(first, unit, codes.min(axis=0))
-    np.maximum.at(last, unit, codes.max(axis=0))
-    if (((codes == first[unit]) | (codes == last[unit])) | (unit < 0)).all():
-        return np.asarray(codes > first[unit])
-    if chance == 0.5:
+def _recode(choices: Codes, shown: Labels, unit: Codes, count: int, chance: float) -> Codes:
+    """Number each unit's alternatives from 0, since tasks and subjects may each have their own."""
+    levels = len(shown.levels)
+    codes, seen = renumber((unit * levels + choices).ravel())
+    met = np.bincount(seen // levels, minlength=count)
+    if met.max() * chance > 1 + CHANCE_ROUNDING:
         raise BayesNullError(
-            f"chance is 0.5, but subjects met more than two values of {shown.name!r}: "
-            f"{listing(shown.levels)}. Correct any mistyped one, or give chance=. If each trial "
-            "offered only two of them, pass correct= in place of stimulus= and response=."
+            f"chance is {chance:g}, but subjects met {met.max()} values of {shown.name!r}: "
+            f"{listing(shown.levels)}. Correct any mistyped one, or give chance=1/{met.max()}, "
+            "which holds however common each is. If each trial offered only some of them, pass "
+            "correct= in place of stimulus= and response=."
         )
-    return None
+    return codes.reshape(choices.shape) - (np.cumsum(met) - met)[unit]
 
 
 def _read_correct(column: pd.Series) -> Floats:
