@@ -69,7 +69,7 @@ def subject_measures(trials: Trials, chance: float) -> Measures:
         both_responses = choices.sum(axis=1).all(axis=1)
     tables = _tables(trials, two_sided=by_stimulus is not None)
     # Where `chance` implies no d′, any moderate one serves to set type 2 d′'s scale.
-    type2, meta = d_primes(tables, np.nan_to_num(type1, nan=1), criterion)
+    type2, meta = d_primes(tables, np.nan_to_num(type1, nan=1), criterion, trials.group)
     scores = {"slope": slope(tables), "type2_d": type2, "meta_d": meta}
     values = {
         "n_trials": total,
