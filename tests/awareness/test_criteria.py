@@ -35,15 +35,23 @@ def trials():
 def by_hand(one):
     sure, right = one["rating"] != "guess", one["right"]
     yes = (one["answer"] == "right").groupby(one["shown"]).mean()
+    predictors = np.c_[sure, pd.get_dummies(one["answer"])].astype(float)
     return {
-        "accuracy": right.mean(),
-        "guessing": right[~sure].mean(),
-        "confident": right[sure].mean(),
+        "accuracy": right.groupby(one["shown"]).mean().mean(),
+        "guessing": right[~sure].groupby(one["shown"]).mean().mean(),
+        "confident": right[sure].groupby(one["shown"]).mean().mean(),
         "proportion_confident": sure.mean(),
-        "slope": stats.linregress(sure.astype(float), right.astype(float)).slope,
+        "slope": np.linalg.lstsq(predictors, right.astype(float))[0][0],
         "type1_d": stats.norm.ppf(yes["right"]) - stats.norm.ppf(yes["left"]),
-        "type2_d": stats.norm.ppf(sure[right].mean()) - stats.norm.ppf(sure[~right].mean()),
     }
+
+
+def test_correct_alone_gives_plain_proportions(trials):
+    means = trials.groupby(["id", trials["rating"] != "guess"])["right"].mean().unstack()
+    each = bn.awareness_measures(trials, **SCORED)
+    assert_allclose(each[["guessing", "confident"]], means)
+    assert_allclose(each["slope"], means[True] - means[False])
+    assert_allclose(each["accuracy"], trials.groupby("id")["right"].mean())
 
 
 def test_measures_tests_and_rules_match_a_calculation_by_hand(trials):
@@ -54,7 +62,7 @@ def test_measures_tests_and_rules_match_a_calculation_by_hand(trials):
         "accuracy": 0.5, "guessing": 0.5, "slope": 0, "type2_d": 0, "meta_d": 0,
     }  # fmt: skip
     mean = each.mean()
-    each["meta_d"] = bn.awareness_measures(trials, **CHOICES)["meta_d"]
+    each = each.join(bn.awareness_measures(trials, **CHOICES)[["type2_d", "meta_d"]])
     maxima = {
         "guessing": mean["confident"] - 0.5,
         "slope": (mean["accuracy"] - 0.5) / mean["proportion_confident"],
@@ -69,7 +77,7 @@ def test_measures_tests_and_rules_match_a_calculation_by_hand(trials):
 
 def test_an_ideal_observers_meta_d_is_its_d():
     each = bn.awareness_measures(ideal_observers(10, 10_000, d=1.5, criterion=0.4), **CHOICES)
-    assert_allclose(each[["type1_d", "meta_d"]].mean(), 1.5, atol=0.04)
+    assert_allclose(each[["type1_d", "meta_d", "meta_d_fit"]].mean(), 1.5, atol=0.04)
 
 
 def test_h1_for_guessing_ignores_the_guesses(trials):
@@ -119,10 +127,9 @@ def test_subjects_who_lack_a_cell_are_counted(trials):
 
 
 def test_extreme_rates_move_by_half_a_trial():
-    one = pd.DataFrame({"right": [1, 1, 1, 1, 0, 0], "rating": ["sure"] * 5 + ["guess"], "id": 1})
-    each = bn.awareness_measures(one, **SCORED)
-    assert each["type2_d"][0] == pytest.approx(stats.norm.ppf(3.5 / 4))
-    assert "half a trial for 1 of" in bn.awareness(one, **SCORED)["note"][3]
+    one = pd.DataFrame({"shown": [1] * 4 + [0] * 2, "answer": [1] * 5 + [0], "rating": "guess"})
+    each = bn.awareness_measures(one.assign(id=1), **CHOICES)
+    assert each["type1_d"][0] == pytest.approx(stats.norm.ppf(3.5 / 4))
 
 
 @pytest.mark.parametrize(("chance", "d"), [(0.5, 2**0.5), (1 / 3, 1), (0.25, 1)])
@@ -170,7 +177,8 @@ def test_more_than_two_stimuli_need_their_own_chance_level():
     with pytest.raises(bn.BayesNullError, match=r"chance is 0\.5.*0, 1, 2, 3"):
         bn.awareness(data, **options)
     table = bn.awareness(data, chance=0.25, **options).set_index("term")
-    assert table["estimate"]["accuracy"] == pytest.approx(np.mean(shown == answer))
+    recall = pd.Series(shown == answer).groupby([data["id"], shown]).mean()
+    assert table["estimate"]["accuracy"] == pytest.approx(recall.mean())
     assert "two stimuli" in table["note"]["meta_d"]
 
 

@@ -6,6 +6,7 @@ file is not distributed with bayesnull.
 
 import argparse
 
+import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 
@@ -13,8 +14,9 @@ import bayesnull as bn
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("path")
+trials = pd.read_csv(parser.parse_args().path)
 table = bn.awareness(
-    pd.read_csv(parser.parse_args().path),
+    trials,
     stimulus="Stimulus",
     response="Response",
     confidence="Confidence",
@@ -23,4 +25,20 @@ table = bn.awareness(
 ).set_index("term")
 found = table.loc[["slope", "guessing"], ["estimate", "se", "n", "n_dropped"]]
 print(found)
-assert_allclose(found, [[0.12387, 0.03532, 50, 3], [0.54533, 0.03273, 50, 3]], atol=5e-6)
+
+
+def by_hand(one):
+    """Give a subject's slope by least squares, and balanced accuracy on guesses."""
+    right, sure = one["Stimulus"] == one["Response"], one["Confidence"] > 1
+    predictors = np.c_[sure, pd.get_dummies(one["Response"])].astype(float)
+    weights, _, rank, _ = np.linalg.lstsq(predictors, right.astype(float))
+    recall = right[~sure].groupby(one["Stimulus"]).mean()
+    return (
+        weights[0] if rank == predictors.shape[1] else np.nan,
+        recall.mean() if len(recall) == 2 else np.nan,
+    )
+
+
+complete = trials.dropna(subset=["Stimulus", "Response", "Confidence"])
+each = pd.DataFrame([by_hand(one) for _, one in complete.groupby("Subj_idx")])
+assert_allclose(found, np.c_[each.mean(), each.sem(), each.count(), each.isna().sum()])

@@ -29,7 +29,9 @@ _NEEDS_OF_CHOICES = _NEEDS | {
     "slope": f"{_NEEDS['slope']} for one response",
     "type2_d": f"{_NEEDS['type2_d']} for one response",
 }
-_RAISED = "SE raised, as the scores vary less than half as much as shuffled ratings would"
+_RAISED = "SE raised, as counts are sparse and the scores vary too little to be trusted"
+# From this expected count in a group's rarest cell, the plain SE is calibrated.
+_ENOUGH_IN_A_CELL = 25
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Measures:
     values: pd.DataFrame
     null_variance: pd.DataFrame
     """The variance of each measure of metacognition over shuffles of the subject's ratings."""
+    count_variance: Floats
+    """The same for the number of confident errors: about the expected count of a rare cell."""
 
     @property
     def terms(self) -> list[str]:
@@ -85,7 +89,7 @@ def subject_measures(trials: Trials, chance: float) -> Measures:
     if trials.choices is not None:
         values["meta_d"] = np.where(both_responses, meta.values, np.nan)
     variances = {term: each.null_variance for term, each in scores.items()}
-    return Measures(pd.DataFrame(values), pd.DataFrame(variances))
+    return Measures(pd.DataFrame(values), pd.DataFrame(variances), tables.count_variance())
 
 
 def fitted_meta_d(trials: Trials) -> Floats:
@@ -144,7 +148,8 @@ def across_subjects(trials: Trials, measures: Measures, chance: float) -> Effect
     # high and alike. At half the variance of shuffles, t² is the deviance of that empty cell.
     least = group_moments(row, np.where(np.isnan(values), np.nan, shuffled), len(n))[1] / 2
     variance = ratio(squares, n - 1)
-    raised = variance < least
+    sparse = np.bincount(trials.group, measures.count_variance, count) < _ENOUGH_IN_A_CELL
+    raised = (variance < least) & sparse.repeat(len(terms))
     variance = np.where(raised, least, variance)
     # Equal differences of proportions can still differ in their last bit.
     tested = variance > np.finfo(float).eps ** 1.5

@@ -43,6 +43,12 @@ class Tables:
         """Add up each subject's tables."""
         return np.bincount(self.subject, values, self.n_subjects).astype(float)
 
+    def count_variance(self) -> Floats:
+        """Give the variance over shuffles of each subject's number of confident errors."""
+        n = self.counts.sum(axis=(1, 2))
+        outcomes, ratings = (self.counts.sum(axis=axis).prod(axis=1) / n for axis in (2, 1))
+        return self.total(outcomes * ratings / np.maximum(n - 1, 1))
+
     def informative(self) -> Tables:
         """Keep the tables that a shuffle could change."""
         keep = (self.counts.sum(axis=1) > 0).all(axis=1) & (self.counts.sum(axis=2) > 0).all(axis=1)
@@ -56,9 +62,8 @@ def slope(tables: Tables) -> Scores:
     n = wrong + right
     spread = guesses * confident / n
     excess = tables.counts[:, 1, 1] - right * confident / n
-    variance = spread * (wrong * right / n) / np.maximum(n - 1, 1)
     weight = tables.total(spread)
-    return Scores(ratio(tables.total(excess), weight), ratio(tables.total(variance), weight**2))
+    return Scores(ratio(tables.total(excess), weight), ratio(tables.count_variance(), weight**2))
 
 
 def d_primes(

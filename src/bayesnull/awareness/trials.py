@@ -118,7 +118,7 @@ def read_trials(
 
 
 def _recode(choices: Codes, shown: Labels, unit: Codes, count: int, chance: float) -> Codes:
-    """Number each unit's alternatives from 0, since tasks and subjects may each have their own."""
+    """Code each unit's alternatives from 0, since tasks and subjects may each have their own."""
     levels = len(shown.levels)
     codes, seen = renumber((unit * levels + choices).ravel())
     met = np.bincount(seen // levels, minlength=count)
