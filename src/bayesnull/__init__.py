@@ -15,7 +15,7 @@ lazy from bayesnull.api.reports import methods, plot, report, table
 lazy from bayesnull.api.shapes import shape_check
 lazy from bayesnull.api.tidy import tidy
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
-lazy from bayesnull.designs.weights import Pairwise, Trend, Versus
+lazy from bayesnull.designs.weights import AsGiven, Pairwise, Trend, Versus
 lazy from bayesnull.gallistel.additivity import additivity
 lazy from bayesnull.gallistel.homogeneity import Homogeneity, homogeneity
 lazy from bayesnull.gallistel.rivals import Factor
@@ -42,6 +42,7 @@ lazy from bayesnull.result.bayes_factor import plot_evidence
 
 __all__ = [
     "JZS",
+    "AsGiven",
     "BayesFactor",
     "BayesNullAccessor",
     "BayesNullError",

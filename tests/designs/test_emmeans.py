@@ -84,7 +84,10 @@ def test_mixed_model(engine):
 def test_an_empty_cell_spoils_only_the_contrasts_that_need_it(engine):
     data = BETWEEN.query("not (dose == 'high' and sex == 'm')")
     fit = smf.ols("y ~ dose * sex", data).fit()
-    for source, design in [(fit, {}), (data, {"dv": "y", "between": ["dose", "sex"]})]:
+    for source, design in [
+        (fit, {}),
+        (data, {"dv": "y", "between": ["dose", "sex"], "equal_var": True}),
+    ]:
         check(bn.contrast(source, DOSE_PAIRS, by="sex", **design), "gap")
         with pytest.raises(bn.BayesNullError, match="'low - high' cannot be estimated"):
             bn.contrast(source, DOSE_PAIRS, **design)
@@ -99,7 +102,7 @@ def test_an_empty_cell_spoils_only_the_contrasts_that_need_it(engine):
     ],
 )
 def test_between_subject_data(case, weights, by):
-    table = bn.contrast(BETWEEN, weights, dv="y", between=["dose", "sex"], by=by)
+    table = bn.contrast(BETWEEN, weights, dv="y", between=["dose", "sex"], by=by, equal_var=True)
     check(table, case)
     through_fit = bn.contrast(smf.ols("y ~ dose * sex", BETWEEN).fit(), weights, by=by)
     assert_allclose(table["n_eff"], through_fit["n_eff"])
@@ -120,4 +123,5 @@ def test_between_subject_data(case, weights, by):
 def test_mixed_design_data(case, weights, by):
     data = MIXED.astype({"time": pd.CategoricalDtype(["pre", "post", "late"])})
     design = {"dv": "y", "within": ["time", "hand"], "between": "group", "subject": "id"}
-    check(bn.contrast(data.sample(frac=1, random_state=0), weights, by=by, **design), case)
+    shuffled = data.sample(frac=1, random_state=0)
+    check(bn.contrast(shuffled, weights, by=by, equal_var=True, **design), case)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 
 import bayesnull as bn
 
@@ -24,7 +24,7 @@ def with_log_bf(log_bf):
 
 
 def test_values_for_the_second_illustration():
-    assert round(bn.homogeneity(CORRECT, 32).bf10, 5) == 0.35623
+    assert round(bn.homogeneity(CORRECT, 32, "exact").bf10, 5) == 0.35623
     assert round(bn.homogeneity(CORRECT, 32, method="schwarz").bf10, 4) == 5.6171
     assert round(bn.homogeneity([16] * 8, 32, method="schwarz").bf01) == 1448
     assert round(bn.bayes_factor_binomial(CORRECT, 32, prior=ABOVE).prevalence().mean, 5) == 0.25472
@@ -84,12 +84,57 @@ def test_homogeneity_matches_its_definitions(seed):
     n = rng.integers(1, 30, 5)
     k = rng.binomial(n, [0, 0.3, 0.5, 0.6, 1])
     common = integrate.quad(lambda p: stats.binom.pmf(k, n, p).prod(), 0, 1, epsabs=0)[0]
-    assert bn.homogeneity(k, n).bf10 == pytest.approx(1 / np.prod(n + 1) / common)
+    assert bn.homogeneity(k, n, "exact").bf10 == pytest.approx(1 / np.prod(n + 1) / common)
     gain = stats.binom.logpmf(k, n, k / n) - stats.binom.logpmf(k, n, k.sum() / n.sum())
     assert bn.homogeneity(k, n, "schwarz").log_bf10 == pytest.approx(gain.sum() - 2 * np.log(5))
 
 
-@pytest.mark.parametrize("method", ["exact", "schwarz"])
+def test_modest_differences_count_by_default():
+    assert round(bn.homogeneity([13, 19, 19, 25] * 10, 32).bf10) == 4181
+    assert round(bn.homogeneity([14, 16, 18, 14, 13, 19, 20, 15], 32).bf10, 5) == 0.15917
+
+
+def on_a_grid(k, n, means, spreads):
+    """Give the hierarchical log B by Gauss's rule on a box that holds the posterior."""
+    x, w = special.roots_sh_legendre(150)
+    mean, s = np.meshgrid(*(low + (high - low) * x for low, high in (means, spreads)))
+    a, b = mean * (s**-2 - 1), (1 - mean) * (s**-2 - 1)
+    pairs, repeats = np.unique(np.column_stack([k, n - k]), axis=0, return_counts=True)
+    height = sum(
+        times * (special.betaln(a + hits, b + misses) - special.betaln(a, b))
+        for (hits, misses), times in zip(pairs, repeats, strict=True)
+    )
+    area = special.logsumexp(height, b=np.outer(w, w) * np.ptp(means) * np.ptp(spreads))
+    return area - special.betaln(k.sum() + 1, (n - k).sum() + 1)
+
+
+@pytest.mark.parametrize(
+    ("subjects", "trials", "shapes", "means", "spreads"),
+    [
+        (2, (5, 9), (3, 3), (0, 1), (0, 1)),
+        (12, (1, 60), (2, 5), (0, 1), (0, 1)),
+        (300, (1000, 10**6), (30, 70), (0.27, 0.33), (0.06, 0.15)),
+        (100_000, (20, 21), (30, 70), (0.296, 0.304), (0.085, 0.115)),
+    ],
+)
+def test_hierarchical_homogeneity_matches_a_grid(subjects, trials, shapes, means, spreads):
+    rng = np.random.default_rng(subjects)
+    n = rng.integers(*trials, subjects)
+    k = rng.binomial(n, rng.beta(*shapes, subjects))
+    expected = on_a_grid(k, n, means, spreads)
+    assert bn.homogeneity(k, n).log_bf10 == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("subjects", [2, 100_000])
+def test_single_trials_cannot_show_whether_rates_differ(subjects):
+    assert bn.homogeneity(np.resize([1, 0, 1], subjects), 1).bf10 == pytest.approx(1)
+
+
+def test_one_subject_far_from_all_others():
+    assert bn.homogeneity([0] * 99_999 + [10**6], 10**6).evidence == "H1"
+
+
+@pytest.mark.parametrize("method", ["hierarchical", "exact", "schwarz"])
 def test_homogeneity_skips_empty_subjects_and_aligns_series(method):
     k = pd.Series([*map(" {} ".format, 32 - CORRECT), "", "0"])
     n = pd.Series([32] * 9 + [0])[::-1]

@@ -9,11 +9,11 @@ import pandas as pd
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_counts, check_proportion, refuse
 from bayesnull._util.columns import find_column
+from bayesnull.api.group_values import PARAMETER, GroupedData
 from bayesnull.api.pipeline import Settings, weigh
 from bayesnull.api.sources import once, with_prior_last
 from bayesnull.api.table_priors import column_values
-from bayesnull.designs.columns import ColumnNames, as_list, find_columns, read_outcome
-from bayesnull.designs.groups import Groups, one_each, split_by
+from bayesnull.designs.columns import ColumnNames, read_outcome
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
@@ -41,7 +41,8 @@ def bayes_factor_binomial(
 
     Given a DataFrame first, `successes`, `trials` and `null` may name its columns. Without
     `trials`, each row is one trial, scored 1 or 0. ``by=`` then sums the counts within groups,
-    such as subjects, and gives one row for each.
+    such as subjects, and gives one row for each. A column or Series of the data, as `null` or in a
+    prior, must then be constant in each group.
 
     Parameters
     ----------
@@ -116,9 +117,9 @@ def _from_table(
         raise BayesNullError("Name the column of successes, as in successes='correct'.")
     hits, tries = _read_counts(data, successes, trials)
     index: pd.Index | None = data.index
-    groups = None
+    groups, grouped = None, GroupedData(data, by)
     if by is not None or trials is None:
-        groups = split_by(find_columns(data, by=as_list(by))["by"], len(data))
+        groups = grouped.groups
         index = groups.index()
         counted = ~np.isnan(hits + tries) & (groups.codes >= 0)
         hits, tries = (
@@ -126,10 +127,11 @@ def _from_table(
         )
         hits = np.where(tries > 0, hits, np.nan)
 
-    def per_row(value: Any, name: str = "A parameter of the prior") -> Any:
-        if isinstance(value, str):
-            values = column_values(data, value, name)
-            value = values if groups is None else _per_group(values, groups, value, data.index)
+    def per_row(value: Any, name: str = PARAMETER) -> Any:
+        if groups is not None and grouped.is_column(value):
+            value = grouped.per_group(value, name)
+        elif isinstance(value, str):
+            value = column_values(data, value, name)
         return value[0] if index is None and np.shape(value) == (1,) else value
 
     rivals = (each.mapped(per_row) for each in settings.rivals)
@@ -155,13 +157,3 @@ def _read_counts(data: pd.DataFrame, successes: Any, trials: Any) -> tuple[Float
         refuse(bad, hits, "A trial must be scored 1 or 0", fix, data.index)
     check_counts(hits, tries, data.index)
     return hits, tries
-
-
-def _per_group(values: Floats, groups: Groups, name: str, labels: pd.Index) -> Floats:
-    """Take each group's one value of a column."""
-    known = np.flatnonzero((groups.codes >= 0) & ~np.isnan(values))
-    shared = np.append(values, np.nan)[one_each(groups.codes[known], known, len(groups))]
-    rule = f"Column {name!r} must have one value in each group"
-    differs = values[known] != shared[groups.codes[known]]
-    refuse(differs, values[known], rule, "Add what it depends on to by=.", labels[known])
-    return shared

@@ -40,8 +40,13 @@ def attach_lazily(
         )
     empty = make_meta(source)
     meta, census = attach(empty, None), None
-    # Whether a term exists, or an intercept stands alone, is a fact about the whole table.
-    if isinstance(prior, Mapping) or reading(empty)[0].term.dtype.kind in "OU":
+    # Whether a term exists, an intercept stands alone or any row has n_eff, is a fact about the
+    # whole table.
+    if (
+        isinstance(prior, Mapping)
+        or prior.standardized
+        or reading(empty)[0].term.dtype.kind in "OU"
+    ):
         names = list(prior) if isinstance(prior, Mapping) else []
         count = partial(_count, names=names, reading=reading)
         counts = source.map_partitions(count, meta=(None, object), clear_divisions=True)

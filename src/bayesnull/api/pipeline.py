@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.arrays import Mask
 from bayesnull._util.checks import check_choice, checked_threshold
 from bayesnull._util.columns import with_columns
-from bayesnull._util.names import listing
-from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table
-from bayesnull.effects import NUMBERS, Effects
+from bayesnull._util.names import Names, listing
+from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table, lacking_n_eff
+from bayesnull.effects import NUMBERS, Effects, Texts, join_notes
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS, LikelihoodName
 from bayesnull.engine.likelihoods.base import Observed
 from bayesnull.errors import BayesNullError
@@ -30,6 +31,7 @@ RECORDED = sentinel("RECORDED")
 """A setting that the call leaves to a result table's record, or else to its default."""
 
 _DEFAULTS = Hypotheses((), (), DEFAULT_LIKELIHOOD, DEFAULT_THRESHOLD)
+_NO_N_EFF = "no B: a standardized prior needs n_eff, so pass n_eff= or use a prior in raw units"
 
 
 @dataclass(slots=True)
@@ -99,9 +101,12 @@ def analyse_effects(
         if values is not None
     }
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
-    sample = Sample(
-        observed, naming, {name: copy(text) for name, text in effects.remarks().items()}
-    )
+    remarks = {name: copy(text) for name, text in effects.remarks().items()}
+    if recalled and "notes" in remarks:
+        remarks["notes"] = _without_n_eff_note(remarks["notes"])
+    if (lacking := lacking_n_eff(effects, h1)) is not None and lacking.any():
+        remarks["notes"] = join_notes(remarks.get("notes", ""), _n_eff_note(lacking))
+    sample = Sample(observed, naming, remarks)
     return analyse(sample, settings.hypotheses(h1, h0, recorded))
 
 
@@ -111,15 +116,12 @@ def with_results(
     """Add an analysis and its record to the table of its effects."""
     table = effects.table
     names = [name + suffix for name in (*RESULTS, *(REGION if robustness else ()), RECORD)]
-    if taken := [name for name in names if name in table.columns]:
-        raise BayesNullError(
-            f"The table already has {listing(taken)}, and nothing is overwritten. "
-            "Pass suffix=, such as suffix='_2', to add a second set of results."
-        )
+    _refuse_taken(table, names)
+    table = _with_n_eff_note(effects, analysis, suffix)
     fields: list[Any] = [grouped_by([] if effects.keys is None else effects.keys.columns.tolist())]
     if effects.source is not None:
-        if lacking := [role for role in ("estimate", "se", "df") if role not in table.columns]:
-            table = with_columns(table, {role: effects.per_row(role) for role in lacking})
+        if absent := [role for role in ("estimate", "se", "df") if role not in table.columns]:
+            table = with_columns(table, {role: effects.per_row(role) for role in absent})
         fields += unshown(analysis, table, effects.term)
     results = result_columns(analysis, robustness)
     results[RECORD] = text_column(record(analysis, *fields), len(effects))
@@ -146,6 +148,38 @@ def check_suffix(suffix: object) -> None:
     """Refuse a suffix that cannot end a column's name."""
     if not isinstance(suffix, str):
         raise BayesNullError(f"suffix must be text, such as '_2', not {suffix!r}.")
+
+
+def _refuse_taken(table: pd.DataFrame, names: list[str]) -> None:
+    if taken := [name for name in names if name in table.columns]:
+        raise BayesNullError(
+            f"The table already has {listing(taken)}, and nothing is overwritten. "
+            "Pass suffix=, such as suffix='_2', to add a second set of results."
+        )
+
+
+def _with_n_eff_note(effects: Effects, analysis: Analysis, suffix: str) -> pd.DataFrame:
+    """Say in the effects' table which rows a standardized prior had to pass over."""
+    table, lacking = effects.table, lacking_n_eff(effects, analysis.hypotheses.h1)
+    # A caller's table gets the column even if it is empty, so that all its parts get the same.
+    if lacking is None or (effects.source is None and not lacking.any()):
+        return table
+    if effects.source is None and effects.notes is not None:
+        return with_columns(table, {"note": analysis.sample.remarks["notes"]})
+    name = ("bayesnull_note" if Names(table.columns).find("note" + suffix) else "note") + suffix
+    _refuse_taken(table, [name])
+    return with_columns(table, {name: pd.array(_n_eff_note(lacking), dtype="str")})
+
+
+def _n_eff_note(lacking: Mask) -> np.typing.NDArray[np.object_]:
+    return np.array(["", _NO_N_EFF], dtype=object)[lacking.astype(np.intp)]
+
+
+def _without_n_eff_note(notes: Texts) -> Texts:
+    """Drop a note that was about an earlier prior."""
+    codes, texts = pd.factorize(np.ravel(np.asarray(notes, dtype=object)))
+    kept = np.array([text.removesuffix(_NO_N_EFF).removesuffix("; ") for text in texts], object)
+    return kept[codes].reshape(np.shape(notes))[()]
 
 
 def _naming(effects: Effects) -> Naming:

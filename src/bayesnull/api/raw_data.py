@@ -6,10 +6,12 @@ from typing import Any, Literal
 import pandas as pd
 
 from bayesnull._util.checks import as_number
+from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.table_priors import Priors
 from bayesnull.designs.columns import ColumnNames
 from bayesnull.designs.long.contrast import long_contrast_effects
+from bayesnull.designs.long.scores import check_equal_var
 from bayesnull.designs.long.ttest import ttest_effects
 from bayesnull.designs.model.contrast import model_contrast_effects
 from bayesnull.designs.weights import Weights
@@ -27,7 +29,7 @@ def ttest(
     within: Hashable | None = None,
     subject: Hashable | None = None,
     levels: Sequence[object] | None = None,
-    null: float = 0,
+    null: float | str | pd.Series = 0,
     equal_var: bool | Literal["auto"] = "auto",
     by: ColumnNames = None,
     likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
@@ -52,16 +54,16 @@ def ttest(
         trials in a cell are averaged. Without them, each row is a subject.
     levels : (a, b)
         Needed with a factor. The estimate is a − b; other levels are left out.
-    null : float, default 0
-        The mean or difference that H0 predicts.
+    null : float, column name or Series, default 0
+        The mean or difference that H0 predicts. A column must be constant in each `by` group.
     equal_var : bool or "auto", default "auto"
         Pool the groups' variances, or use Welch's test. "auto" pools when the sizes are equal.
     by : column name or list of them, optional
         Run a separate test in each group. A group that cannot be tested gets a missing result
         and a note.
     prior : Prior, optional
-        The model of H1. Without one, the result is a plain effects table. A parameter that is a
-        Series indexed by the `by` labels gives each group its own value.
+        The model of H1. Without one, the result is a plain effects table. To give each group its
+        own value, make a parameter a column of the data or a Series indexed by the `by` labels.
     likelihood, against, threshold, robustness, suffix
         As in `attach`.
 
@@ -84,6 +86,7 @@ def ttest(
     0     Control  June - August      0.08  0.28  29.0  insensitive
     1  Meditation  June - August      0.91  0.21  29.0           H1
     """
+    settings = Settings(likelihood, against, threshold)
     effects = ttest_effects(
         data,
         dv,
@@ -91,13 +94,13 @@ def ttest(
         within=within,
         subject=subject,
         levels=levels,
-        null=null,
         equal_var=equal_var,
         by=by,
     )
-    return attach_to_design(
-        effects, prior, Settings(likelihood, against, threshold), robustness, suffix
-    )
+    grouped = GroupedData(data, by)
+    effects = grouped.with_null(effects, null)
+    prior, settings = grouped.bind(effects, prior, settings)
+    return attach_to_design(effects, prior, settings, robustness, suffix)
 
 
 def contrast(
@@ -110,8 +113,8 @@ def contrast(
     within: ColumnNames = None,
     subject: Hashable | None = None,
     by: ColumnNames = None,
-    null: float = 0,
-    equal_var: bool | Literal["auto"] = True,
+    null: float | str | pd.Series = 0,
+    equal_var: bool | Literal["auto"] = "auto",
     likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
     against: Prior | None = None,
     threshold: float = 3,
@@ -132,7 +135,7 @@ def contrast(
         are used as given, so they set the units. Several factors multiply, giving an
         interaction, and factors left out are averaged with equal weights. `Pairwise`, `Versus`
         or `Trend` may stand in for ``{level: weight}``, as may "pairwise", "linear",
-        "quadratic" and "cubic".
+        "quadratic" and "cubic". Weights of mixed sign must sum to zero, or be wrapped in `AsGiven`.
     dv : column name
         The outcome, for long data.
     between, within : column name or list of them
@@ -144,10 +147,11 @@ def contrast(
         A factor of the design or model gives the simple effect at each of its levels. Any other
         column splits long data into separate analyses.
     null : float, default 0
-        The value that H0 predicts.
-    equal_var : bool or "auto", default True
+        The value that H0 predicts. For long data it may vary by group, as in `ttest`.
+    equal_var : bool or "auto", default "auto"
         For long data: pool the variance of all between-subject cells, as an ANOVA does, or use
-        Welch's error term. "auto" pools when the weighted cells are of one size.
+        Welch's error term. "auto" pools just the weighted cells, and only if they are equal in
+        size and in absolute weight.
     prior : Prior or {term: Prior}, optional
         The model of H1. Without one, the result is a plain effects table.
     likelihood, against, threshold, robustness, suffix
@@ -173,18 +177,18 @@ def contrast(
                                            term  estimate    se    df  bf10
     0  (June - August) x (Meditation - Control)      0.83  0.35  58.0  8.22
     """
-    null = as_number(null, "null")
+    settings = Settings(likelihood, against, threshold)
+    check_equal_var(equal_var)
     design: dict[str, Any] = {"dv": dv, "between": between, "within": within, "subject": subject}
     if isinstance(source, pd.DataFrame):
-        effects = long_contrast_effects(
-            source, weights, **design, by=by, null=null, equal_var=equal_var
-        )
+        effects = long_contrast_effects(source, weights, **design, by=by, equal_var=equal_var)
+        grouped = GroupedData(source, by)
+        effects = grouped.with_null(effects, null)
+        prior, settings = grouped.bind(effects, prior, settings)
     else:
-        effects = model_contrast_effects(source, weights, by=by, null=null)
-        _refuse_design(design | {"equal_var": None if equal_var is True else equal_var})
-    return attach_to_design(
-        effects, prior, Settings(likelihood, against, threshold), robustness, suffix
-    )
+        effects = model_contrast_effects(source, weights, by=by, null=as_number(null, "null"))
+        _refuse_design(design | {"equal_var": None if equal_var else equal_var})
+    return attach_to_design(effects, prior, settings, robustness, suffix)
 
 
 def _refuse_design(arguments: Mapping[str, object]) -> None:

@@ -1,13 +1,13 @@
 """Give the rows of a table their priors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import aligned, as_numbers, refuse
 from bayesnull._util.columns import find_column
 from bayesnull._util.names import Names, listing, spelling, suggestion
@@ -33,20 +33,25 @@ class Census:
     """The terms that the prior may be naming, and some others to suggest."""
     has_effects: bool
     """Whether any row is more than an intercept."""
+    has_n_eff: bool
 
 
 def census_of(effects: Effects, names: list[Any]) -> Census:
     """Survey one part of a table."""
     distinct = flat_terms(effects.term).unique() if names else effects.term[:0]
     terms = distinct[_shortlist(distinct, names)].tolist()
-    return Census(terms, _has_effects(effects, is_intercept(effects.term)))
+    return Census(
+        terms, _has_effects(effects, is_intercept(effects.term)), not np.isnan(effects.n_eff).all()
+    )
 
 
 def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
     """Join the surveys of all parts, and refuse names that are in none."""
     terms = list(dict.fromkeys(term for part in parts for term in part.terms))
     _terms_named(names, terms)
-    return Census(terms, any(part.has_effects for part in parts))
+    return Census(
+        terms, any(part.has_effects for part in parts), any(part.has_n_eff for part in parts)
+    )
 
 
 def needs_units(prior: Priors) -> bool:
@@ -71,7 +76,7 @@ def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list
         pairs = [(prior, np.flatnonzero(~intercept) if skip else None)]
     assignments = [Assignment(bind_to_table(each, effects, rows), rows) for each, rows in pairs]
     for each, rows in assignments:
-        if each.standardized:
+        if each.standardized and not (whole and whole.has_n_eff):
             _check_sample_size(effects, rows)
     return assignments
 
@@ -107,6 +112,10 @@ def _on_groups(value: pd.Series, effects: Effects) -> pd.Series:
     labels = keys.set_index(list(value.index.names if named else keys.columns)).index
     found = labels.isin(value.index) if labels.nlevels == value.index.nlevels else np.array(False)
     covers_rows = index.isin(value.index).all()
+    if effects.source is None and not effects.term.astype(object).isin(value.index).any():
+        # The caller has not seen these rows, so only a Series of exactly their numbers means them.
+        covers_rows = value.index.equals(index) and (found.all() or not found.any())
+        named |= not covers_rows
     fits = found.all() or (found.any() and not covers_rows)
     if not named and (not fits or value.index.equals(index)):
         return value
@@ -205,12 +214,26 @@ def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
     return named
 
 
+def lacking_n_eff(effects: Effects, h1: Sequence[Assignment]) -> Mask | None:
+    """Mark the rows that get no B for want of n_eff, or give None if no prior needs it."""
+    standardized = [rows for prior, rows in h1 if prior.standardized]
+    if not standardized:
+        return None
+    lacking = np.zeros(len(effects), dtype=bool)
+    for rows in standardized:
+        lacking[slice(None) if rows is None else rows] = True
+    return lacking & np.isnan(effects.n_eff) & _tested(effects)
+
+
+def _tested(effects: Effects) -> Mask:
+    estimate, se, df = map(effects.per_row, ("estimate", "se", "df"))
+    return ~np.isnan(estimate / se if effects.t is None else effects.t) & ~np.isnan(df)
+
+
 def _check_sample_size(effects: Effects, rows: Any) -> None:
     """Refuse a standardized prior where the design does not fix n_eff."""
     at = slice(None) if rows is None else rows
-    estimate, se, df, n_eff = map(effects.per_row, ("estimate", "se", "df", "n_eff"))
-    t = estimate / se if effects.t is None else effects.t
-    tested, unknown = ~np.isnan(t[at] + 0 * np.sign(df[at])), np.isnan(n_eff[at])
+    tested, unknown = _tested(effects)[at], np.isnan(effects.per_row("n_eff")[at])
     if (unknown | ~tested).all():
         refuse(
             tested,

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, Mask
-from bayesnull._util.names import spelling
+from bayesnull._util.arrays import Codes, Floats, Mask
+from bayesnull._util.names import listing, spelling
+from bayesnull.designs.groups import one_each
 from bayesnull.designs.labels import Labels
-from bayesnull.designs.weights import FactorWeights, Request, check_contrast_count
+from bayesnull.designs.weights import FactorWeights, Request, check_contrast_count, sums_to_zero
 from bayesnull.effects import Texts, join_notes
 from bayesnull.errors import BayesNullError
 
 MAX_CELLS = 10_000
-_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,25 @@ def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[La
     return Contrasts(terms * repeats, np.tile(notes, repeats), weights)
 
 
+def lone_levels(level: Codes, person: Codes, count: int) -> Codes:
+    """Find the levels that have one subject where others have more, from each row's codes."""
+    level, person = level[level >= 0], person[level >= 0]
+    example = one_each(level, person, count)
+    several = np.bincount(level[person != example[level]], minlength=count) > 0
+    return np.flatnonzero((example >= 0) & ~several & several.any())
+
+
+def refuse_lone_level(factor: Labels, lone: Codes) -> None:
+    """Refuse to give one subject a whole level's share of an average."""
+    if len(lone):
+        raise BayesNullError(
+            f"The contrast would average over {factor.name!r}, but only one subject has "
+            f"{listing(factor.levels[lone], 5)}, and would count as much as a whole level. "
+            "Correct the label if it is mistyped, drop that subject, or weight the levels of "
+            f"{factor.name!r} yourself."
+        )
+
+
 def level_grid(by: Sequence[Labels]) -> pd.DataFrame:
     """List the combinations of the `by=` factors in the order that `build_contrasts` uses."""
     grid = pd.DataFrame(index=pd.RangeIndex(1))
@@ -133,9 +152,6 @@ def _averaged_note(factors: Sequence[Labels]) -> str:
 
 def _unbalanced_note(parts: Sequence[FactorWeights]) -> Texts:
     """Flag the rows that test a level rather than a difference, as a mistyped weight would."""
-    balanced = [
-        np.abs(part.weights.sum(axis=1)) <= _ROUNDING * np.abs(part.weights).sum(axis=1)
-        for part in parts
-    ]
+    balanced = [sums_to_zero(part.weights) for part in parts]
     is_difference = np.any(np.meshgrid(*balanced, indexing="ij"), axis=0).ravel()
     return np.where(is_difference, "", "the weights do not sum to zero")

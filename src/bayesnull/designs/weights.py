@@ -1,13 +1,14 @@
 """The `weights` of `contrast`: written out, all pairs, against a control, or trends."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Codes, Floats
+from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_number
 from bayesnull._util.names import Names, folded, listing, spelling, suggestion
 from bayesnull.designs.columns import as_list
@@ -18,6 +19,7 @@ _DEGREES = ("linear", "quadratic", "cubic", "quartic", "quintic", "sextic")
 type Weights = Mapping[Any, Any]
 
 MAX_WEIGHTS = 20_000_000
+_ROUNDING = 1e-9
 
 
 class FactorWeights(NamedTuple):
@@ -203,10 +205,65 @@ def _differences(factor: Labels, plus: Codes, minus: Codes) -> FactorWeights:
 
 
 @dataclass(frozen=True)
+class AsGiven:
+    """Weights of mixed sign that are meant not to sum to zero, for `contrast`.
+
+    Such weights test the level of the scores as well as their differences, so they are refused
+    unless they are marked in this way.
+
+    Parameters
+    ----------
+    weights : dict
+        ``{level: weight}``.
+
+    Examples
+    --------
+    >>> import bayesnull as bn
+    >>> import pingouin as pg
+    >>> half = {"Group": bn.AsGiven({"Meditation": 1, "Control": -0.5})}
+    >>> data = pg.read_dataset("mixed_anova")
+    >>> bn.contrast(data, half, dv="Scores", between="Group", subject="Subject")["term"].tolist()
+    ['Meditation - 0.5*Control']
+    """
+
+    weights: Mapping[Any, Any] | pd.Series
+
+
+def sums_to_zero(weights: Floats) -> Mask:
+    """Mark the rows of weights that take a difference."""
+    return np.abs(weights.sum(axis=-1)) <= _ROUNDING * np.abs(weights).sum(axis=-1)
+
+
+def _refuse_unbalanced(factor: Labels, weights: Mapping[object, float]) -> None:
+    """Refuse a would-be difference that holds a share of the grand mean."""
+    values = np.array(list(weights.values()))
+    plus, minus = values[values > 0].sum(), -values[values < 0].sum()
+    if plus and minus and not sums_to_zero(values):
+        likely = ", ".join(
+            f"{level!r}: {_typed(weight / (plus if weight > 0 else minus))}"
+            for level, weight in weights.items()
+        )
+        raise BayesNullError(
+            f"The weights of {factor.name!r} have mixed signs but sum to {values.sum():.3g}, not "
+            "zero, so they would find an effect even if all the means were equal. For a "
+            f"difference of means, write {{{likely}}}. If they are meant, as in "
+            "test - 0.5 * control, wrap them in bn.AsGiven({...})."
+        )
+
+
+def _typed(weight: float) -> str:
+    """Write a weight so that it can be pasted without loss: -0.5, but -1/3."""
+    short = f"{weight:g}"
+    exact = abs(float(short) - weight) < 1e-12
+    return short if exact else str(Fraction(weight).limit_denominator(10**6))
+
+
+@dataclass(frozen=True)
 class Written:
     """Weights written out level by level. A row that the user did not name has the name None."""
 
     by_name: Mapping[Any, Mapping[Any, Any]]
+    as_given: bool = False
 
     def _rows(self, factor: Labels) -> FactorWeights:
         weights = np.zeros((len(self.by_name), len(factor.levels)))
@@ -222,6 +279,8 @@ class Written:
                     f"No level of {factor.name!r} has a weight other than zero. Give some, or "
                     "leave the factor out to average over it."
                 )
+            if not self.as_given:
+                _refuse_unbalanced(factor, numbers)
             names.append(_describe(numbers) if name is None else str(name))
         return FactorWeights(names, weights)
 
@@ -286,7 +345,7 @@ def named_levels(requests: Sequence[Request]) -> dict[Hashable, list[object]]:
 def _is_rule(value: object) -> bool:
     if isinstance(value, str):
         return folded(value) in _SHORTHAND
-    return isinstance(value, Mapping | pd.Series | Pairwise | Versus | Trend)
+    return isinstance(value, Mapping | pd.Series | AsGiven | Pairwise | Versus | Trend)
 
 
 def _is_named(name: object, value: object, factors: Sequence[Hashable]) -> bool:
@@ -312,6 +371,9 @@ def _rules(weights: Weights, factors: Sequence[Hashable], hint: str) -> dict[Has
 
 
 def _rule(factor: object, value: Any) -> Rule:
+    if isinstance(value, AsGiven):
+        rule = _rule(factor, value.weights)
+        return replace(rule, as_given=True) if isinstance(rule, Written) else rule
     if not _is_rule(value):
         raise BayesNullError(
             f"The weights of {factor!r} must be {{level: weight}}, bn.Pairwise(), "

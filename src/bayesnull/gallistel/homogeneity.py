@@ -9,10 +9,15 @@ from scipy.special import betaln, xlogy
 from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import check_choice, check_counts, checked_threshold
 from bayesnull.errors import BayesNullError
+from bayesnull.gallistel.varying_rates import log_marginal
 from bayesnull.present import rounding
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.result import Evidence
 from bayesnull.result.layout import Layout, lay_out
+
+_METHODS = frozendict(
+    hierarchical="hierarchical prior", exact="flat priors", schwarz="Schwarz criterion"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,7 +27,7 @@ class Homogeneity(Evidence):
     Examples
     --------
     >>> import bayesnull as bn
-    >>> bn.homogeneity([12, 32], 32)
+    >>> bn.homogeneity([12, 32], 32, "exact")
     2 subjects, B = 5.19e6 for one rate each over a common rate (flat priors):
     the data support different rates.
     """
@@ -45,11 +50,11 @@ class Homogeneity(Evidence):
         Examples
         --------
         >>> import bayesnull as bn
-        >>> bn.homogeneity([15, 16, 17], 32).report("markdown")
+        >>> bn.homogeneity([15, 16, 17], 32, "exact").report("markdown")
         '3 subjects, *B* = 0.090 for one rate each over a common rate (flat priors): ...'
         """
         b = rounding.bayes_factor(self.log_bf10, self.threshold)
-        how = "Schwarz criterion" if self._method == "schwarz" else "flat priors"
+        how = _METHODS[self._method]
         shown = {"H1": "support different rates", "H0": "support a common rate"}
         return markup_for(format).write(
             t"{self._subjects:,} subjects, *B* = {b:number} for one rate each over a common "
@@ -66,7 +71,7 @@ class Homogeneity(Evidence):
 def homogeneity(
     successes: Any,
     trials: Any,
-    method: Literal["exact", "schwarz"] = "exact",
+    method: Literal["hierarchical", "exact", "schwarz"] = "hierarchical",
     *,
     threshold: float = 3,
 ) -> Homogeneity:
@@ -76,8 +81,10 @@ def homogeneity(
     ----------
     successes, trials : array or Series
         Each subject's counts. Subjects with a missing count or no trials are left out.
-    method : {"exact", "schwarz"}
-        ``"exact"`` integrates over flat priors on the rates. ``"schwarz"`` is the paper's
+    method : {"hierarchical", "exact", "schwarz"}
+        ``"hierarchical"`` draws the rates from a beta with mean μ and SD s√(μ(1 − μ)), with μ and
+        s flat on [0, 1], so it finds small differences as well as large. ``"exact"`` spreads the
+        rates flat over [0, 1], so modest ones count as none. ``"schwarz"`` is the paper's
         approximation, with n the number of subjects. Its penalty ignores the number of trials,
         so it leans towards different rates when subjects have many.
     threshold : float
@@ -91,11 +98,14 @@ def homogeneity(
     Examples
     --------
     >>> import bayesnull as bn
+    >>> round(bn.homogeneity([13, 19, 19, 25] * 10, 32).bf10)
+    4181
     >>> correct = [14, 17, 16, 15, 18, 13, 16, 27]
     >>> [round(bn.homogeneity(correct, 32, method).bf10, 4) for method in ("exact", "schwarz")]
     [0.3562, 5.6171]
     """
-    check_choice(method, "method", ("exact", "schwarz"))
+    check_choice(method, "method", _METHODS)
+    threshold = checked_threshold(threshold)
     layout, counts = lay_out({"successes": successes, "trials": trials})
     hits, tries = (np.broadcast_to(values, layout.rows) for values in counts)
     check_counts(hits, tries, layout.labels)
@@ -103,10 +113,16 @@ def homogeneity(
     hits, misses, subjects = hits[counted], (tries - hits)[counted], int(counted.sum())
     if subjects < 2:
         raise BayesNullError("Homogeneity needs the counts of two or more subjects.")
-    fit = _flat_prior if method == "exact" else _best_fit
-    penalty = 0.0 if method == "exact" else (subjects - 1) / 2 * np.log(subjects)
-    log_bf = fit(hits, misses).sum() - fit(hits.sum(), misses.sum()) - penalty
-    return Homogeneity(np.ravel(log_bf), checked_threshold(threshold), Layout(()), subjects, method)
+    log_bf = _log_bf(np.round(hits), np.round(misses), method)
+    return Homogeneity(np.ravel(log_bf), threshold, Layout(()), subjects, method)
+
+
+def _log_bf(hits: Floats, misses: Floats, method: str) -> Values:
+    if method == "schwarz":
+        gain = _best_fit(hits, misses).sum() - _best_fit(hits.sum(), misses.sum())
+        return gain - (len(hits) - 1) / 2 * np.log(len(hits))
+    apart = _flat_prior(hits, misses).sum() if method == "exact" else log_marginal(hits, misses)
+    return apart - _flat_prior(hits.sum(), misses.sum())
 
 
 def _flat_prior(hits: Values, misses: Values) -> Floats:

@@ -27,7 +27,7 @@ def frozen(value: Parameter, name: str) -> Parameter:
     numbers = numbers.copy()
     numbers.flags.writeable = False
     if isinstance(value, pd.Series):
-        return pd.Series(numbers, index=value.index, copy=False)
+        return pd.Series(numbers, index=value.index, name=value.name, copy=False)
     return numbers
 
 

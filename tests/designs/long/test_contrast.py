@@ -57,9 +57,9 @@ def test_by_another_column_splits_the_data(memory):
 
 def test_a_subject_is_dropped_only_from_contrasts_that_need_the_missing_cell(memory):
     data = memory.query("not (Subject < 4 and Time == 'January')")
-    table = bn.contrast(data, {"rise": TIME, "groups": GROUP}, **MIXED)
+    table = bn.contrast(data, {"rise": TIME, "groups": GROUP}, **MIXED, equal_var=True)
     assert table[["n", "n_dropped", "df"]].to_numpy().tolist() == [[60, 0, 58], [56, 4, 54]]
-    complete = bn.contrast(memory.query("Subject >= 4"), GROUP, **MIXED)
+    complete = bn.contrast(memory.query("Subject >= 4"), GROUP, **MIXED, equal_var=True)
     assert_allclose(table.loc[[1], NUMBERS], complete[NUMBERS])
 
 

@@ -53,7 +53,7 @@ def test_a_covariate_can_be_weighted_or_held_at_chosen_values(trial, engine):
 def test_bool_factors_are_averaged_equally(trial, engine):
     data = trial.assign(old=trial["age"] > 50)
     table = bn.contrast(smf.ols("y ~ arm * old", data).fit(), B_A)
-    expected = bn.contrast(data, B_A, dv="y", between=["arm", "old"])
+    expected = bn.contrast(data, B_A, dv="y", between=["arm", "old"], equal_var=True)
     assert_allclose(table[NUMBERS], expected[NUMBERS])
 
 

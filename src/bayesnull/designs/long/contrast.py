@@ -12,9 +12,15 @@ from bayesnull.designs.columns import (
     read_factors,
     read_measurements,
 )
-from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
+from bayesnull.designs.contrasts import (
+    build_contrasts,
+    level_grid,
+    lone_levels,
+    refuse_lone_level,
+    side_by_side,
+)
 from bayesnull.designs.groups import refuse_failures, split_by
-from bayesnull.designs.long.scores import EqualVariance, check_equal_var, weighted_effects
+from bayesnull.designs.long.scores import EqualVariance, weighted_effects
 from bayesnull.designs.long.subjects import subject_means
 from bayesnull.designs.weights import Weights, match_factor, named_levels, read_requests
 from bayesnull.effects import Effects
@@ -32,7 +38,6 @@ def long_contrast_effects(
     within: ColumnNames,
     subject: Hashable | None,
     by: ColumnNames,
-    null: float,
     equal_var: EqualVariance,
 ) -> Effects:
     """Test contrasts on long data.
@@ -42,7 +47,6 @@ def long_contrast_effects(
     """
     if dv is None:
         raise BayesNullError("A contrast on long data needs dv=, the column of the outcome.")
-    check_equal_var(equal_var)
     declared = as_list(between) + as_list(within)
     columns = find_columns(
         data,
@@ -61,6 +65,11 @@ def long_contrast_effects(
     held = dict.fromkeys(match_factor(name, names) for name in as_list(by))
     simple = [factors[name] for name in held if name is not None]
     parts = [build_contrasts(request, across + inside, simple) for request in requests]
+    for factor in across + inside:
+        if factor.name not in held and any(factor.name not in each.rules for each in requests):
+            people = np.arange(len(data)) if subjects is None else subjects.codes
+            lone = lone_levels(factor.codes[measured], people[measured], len(factor.levels))
+            refuse_lone_level(factor, lone)
 
     groups = split_by(columns["by"], len(data))
     means = subject_means(values, subjects, across, inside, groups, np.ones(len(data), dtype=bool))
@@ -77,7 +86,6 @@ def long_contrast_effects(
         equal_var,
         factors=(bool(inside), bool(across)),
         terms=terms.tolist(),
-        null=null,
         keys=groups.keys.merge(grid, how="cross"),
         notes=notes,
         standardized=standardized,

@@ -9,6 +9,7 @@ import pandas as pd
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.progress import blocks
 from bayesnull.designs.groups import group_moments, ratio, repeat_keys
+from bayesnull.designs.long.overlap import overlap_labels
 from bayesnull.designs.long.subjects import SubjectMeans
 from bayesnull.effects import Effects, Texts, join_notes
 from bayesnull.errors import BayesNullError
@@ -39,7 +40,6 @@ def weighted_effects(
     *,
     factors: tuple[bool, bool],
     terms: Sequence[str],
-    null: float,
     keys: pd.DataFrame,
     notes: Texts = "",
     standardized: Mask | bool = True,
@@ -57,10 +57,10 @@ def weighted_effects(
         estimate=tests["estimate"].ravel(),
         se=tests["se"].ravel(),
         df=tests["df"].ravel(),
-        null=null,
         n_eff=n_eff.ravel(),
         keys=repeat_keys(keys, n_eff.size),
         notes=np.ravel(join_notes(notes, tests["note"])),
+        overlap=overlap_labels(subjects, between, tests["estimate"], tests["se"]),
         details=frozendict(
             n=tests["n"].ravel(),
             n_dropped=(enrolled[:, None] - tests["n_scored"]).ravel(),
@@ -119,10 +119,12 @@ def compare_cells(
     """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor."""
     n, mean, squares, floor = moments
     needed = between != 0
-    welch = _uses_welch(n, needed, equal_var)
-    in_error = needed | ~welch[..., None]
+    welch = _uses_welch(n, between, equal_var)
+    in_error = needed | (equal_var != "auto" and bool(equal_var))
     share = np.where(needed, ratio(between**2, n), 0)
-    variance, df = np.where(welch, _welch(n, squares, share), _pooled(n, squares, share))
+    variance, df = np.where(
+        welch, _welch(n, squares, share), _pooled(n * in_error, squares * in_error, share)
+    )
     estimate = np.where(needed, between * mean, 0).sum(axis=-1)
     constant = (squares * in_error).sum(axis=-1) <= (floor * in_error).sum(axis=-1)
     note = np.select([np.isnan(estimate), np.isnan(variance), constant], [1, 2, 3], 0)
@@ -138,10 +140,14 @@ def compare_cells(
     }
 
 
-def _uses_welch(n: Floats | Codes, needed: Mask, equal_var: EqualVariance) -> Mask:
-    if equal_var == "auto":
-        return (needed & (n != np.where(needed, n, 0).max(axis=-1, keepdims=True))).any(axis=-1)
-    return np.full(n.shape[:-1], not equal_var)
+def _uses_welch(n: Floats | Codes, between: Floats, equal_var: EqualVariance) -> Mask:
+    """Under "auto", pool only where that leaves the SE right whatever the groups' variances."""
+    if equal_var != "auto":
+        return np.full(n.shape[:-1], not equal_var)
+    weight, needed = np.abs(between), between != 0
+    lighter = weight < (1 - 1e-9) * weight.max(axis=-1, keepdims=True)
+    smaller = n < np.where(needed, n, 0).max(axis=-1, keepdims=True)
+    return (needed & (lighter | smaller)).any(axis=-1)
 
 
 def _pooled(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:

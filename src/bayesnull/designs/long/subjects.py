@@ -24,6 +24,8 @@ class SubjectMeans:
     group: Codes
     """Each subject's `by=` group."""
     group_count: int
+    person: Codes | None = None
+    """Each subject's ID, which may recur in other `by=` groups."""
 
 
 def subject_means(
@@ -42,11 +44,11 @@ def subject_means(
         # A row with neither a value nor a label is a blank line, not a lost subject.
         rows &= ~np.isnan(values) | ((between_cell >= 0) & bool(between or groups.keys.size))
         unit = np.arange(np.count_nonzero(rows))
-        cell, group = between_cell[rows], groups.codes[rows]
+        cell, group, person = between_cell[rows], groups.codes[rows], None
     else:
         rows &= subjects.codes >= 0
         unit, keys = renumber(groups.codes[rows] * len(subjects.levels) + subjects.codes[rows])
-        group = keys // len(subjects.levels)
+        group, person = np.divmod(keys, len(subjects.levels))
         cell = _cell_of_subject(unit, between_cell[rows], subjects.take(rows), between)
     usable = rows & ~np.isnan(values) & (within_cell >= 0)
     unit, column, values = unit[usable[rows]], within_cell[usable], values[usable]
@@ -56,7 +58,7 @@ def subject_means(
         unit, column = np.divmod(slots, within_count)
     starts = np.append(0, np.cumsum(np.bincount(unit, minlength=len(cell))))
     means = csr_array((values, column, starts), shape=(len(cell), within_count))
-    return SubjectMeans(means, cell, group, len(groups))
+    return SubjectMeans(means, cell, group, len(groups), person)
 
 
 def _cross(factors: Sequence[Labels], rows: int) -> tuple[Codes, int]:

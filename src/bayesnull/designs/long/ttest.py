@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number
 from bayesnull._util.names import spelling
 from bayesnull.designs.columns import (
     ColumnNames,
@@ -53,13 +52,11 @@ def ttest_effects(
     within: ColumnNames,
     subject: Hashable | None,
     levels: Sequence[object] | None,
-    null: float,
     equal_var: EqualVariance,
     by: ColumnNames,
 ) -> Effects:
     """Run a t-test, with one row for each `by=` group."""
     check_equal_var(equal_var)
-    null = as_number(null, "null")
     design = read_t_design(data, dv, between, within, subject, levels, by)
     effects = weighted_effects(
         design.means,
@@ -67,7 +64,6 @@ def ttest_effects(
         equal_var,
         factors=(design.paired, design.independent),
         terms=[design.term],
-        null=null,
         keys=design.groups.keys,
     )
     return refuse_failures(effects, grouped=bool(as_list(by)))
