@@ -17,6 +17,7 @@ NUMBERS = ("estimate", "se", "df", "null", "n_eff")
 COLUMNS = ("term", *NUMBERS)
 REMARKS = ("scale", "notes", "overlap", "df_rule")
 POOLED = "pooled"
+"""The `overlap` of a row that sums up other rows, and so is no study of its own."""
 
 type Texts = str | np.typing.NDArray[np.object_]
 """One text per row, or one that all rows share. An empty text says nothing."""

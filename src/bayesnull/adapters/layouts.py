@@ -10,6 +10,7 @@ from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.degrees import interval_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.sheet import Sheet, term_text
+from bayesnull.effects import POOLED
 from bayesnull.errors import BayesNullError, warn
 
 # marginaleffects labels a numeric predictor's ratio "mean(+1)", and log ratios "ln(a / b)".
@@ -35,6 +36,7 @@ def fill_meta_analysis(draft: Draft) -> None:
             draft.offer(df=df)
     fill_coefficients(draft)
     draft.offer(term=terms)
+    draft.overlap = np.where(pooled, POOLED, "").astype(object)
     fixed, random = se[terms == "fixed effect"], se[terms == "random effect"]
     if len(fixed) == len(random) == 1 and not random[0] >= fixed[0] * (1 - 1e-9):
         warn(

@@ -1,14 +1,27 @@
 """Contrasts and comparisons of means."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Floats
+from bayesnull._util.terms import flat_terms
+from bayesnull.adapters.layouts import fill_draft
+from bayesnull.adapters.tables.draft import Draft, complete
 from bayesnull.adapters.tables.rounding import hidden_null
-from bayesnull.effects import Effects
+from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.effects import Effects, fingerprint
+
+
+def read_frame(table: pd.DataFrame) -> Effects:
+    """Read a table that a result holds, for an adapter that knows more than the table shows."""
+    draft = Draft.start(Sheet(table), {}, True)
+    fill_draft(draft)
+    effects = complete(draft)
+    return replace(effects, source=None, term=flat_terms(effects.term))
 
 
 def read_contrast(result: Any) -> Effects | pd.DataFrame:
@@ -25,14 +38,16 @@ def read_contrast(result: Any) -> Effects | pd.DataFrame:
         se=se,
         df=float(result.df_denom) if result.distribution == "t" else np.inf,
         null=hidden_null(estimate, se, t),
+        # The result keeps neither the fit nor the covariance of its rows.
+        overlap=fingerprint(estimate, se),
     )
 
 
-def read_pairwise(result: Any) -> pd.DataFrame:
+def read_pairwise(result: Any) -> Effects:
     """Read `t_test_pairwise`, which labels b − a as "b-a"."""
     labels = [re.sub(r"^(-?[^-]+)-(-?[^-]+)$", r"\1 - \2", text) for text in result.contrast_labels]
-    table: pd.DataFrame = result.result_frame
-    return table.assign(term=labels)
+    effects = read_frame(result.result_frame.assign(term=labels))
+    return replace(effects, overlap=fingerprint(effects.estimate, effects.se))
 
 
 def read_tukey(result: Any) -> Effects:
@@ -44,6 +59,7 @@ def read_tukey(result: Any) -> Effects:
         estimate=_flat(result.meandiffs),
         se=np.sqrt(2) * _flat(result.std_pairs),
         df=np.asarray(result.df_total, dtype=float)[()],
+        overlap=fingerprint(result.meandiffs, result.std_pairs),
     )
 
 
@@ -62,6 +78,7 @@ def read_two_means(samples: Any) -> Effects:
         se=stacked(samples.std_meandiff_pooledvar, samples.std_meandiff_separatevar),
         df=stacked(n1 + n2 - 2, samples.dof_satt()),
         n_eff=stacked(n1 * n2 / (n1 + n2), np.nan),
+        overlap=fingerprint(samples.d1.mean, samples.d2.mean, n1, n2),
     )
 
 

@@ -1,4 +1,4 @@
-"""Whether a fit's tests can be trusted, and which df they use."""
+"""Whether a fit's tests can be trusted."""
 
 from typing import Any
 
@@ -7,17 +7,12 @@ import numpy as np
 from bayesnull._util.arrays import Floats
 from bayesnull.errors import BayesNullError
 
+LINEAR = ("OLS", "WLS", "GLS", "GLSAR")
+WITHOUT_LEVEL = ("PHReg", "OrderedModel", "ConditionalLogit", "ConditionalPoisson")
+"""These absorb the intercept in a baseline hazard, thresholds or strata."""
 # A fitted value this close to a boundary outcome is on its way to that boundary.
 _PERFECT_FIT = 1e-3
 _VAST_SE = 20
-
-
-def inference_df(fit: Any) -> float:
-    """Give the df of a fit's own tests: inf for z, and clusters − 1 for clustered errors."""
-    if not fit.use_t:
-        return np.inf
-    df = getattr(fit, "df_resid_inference", None)
-    return float(fit.df_resid if df is None else df)
 
 
 def model_name(fit: Any) -> str:

@@ -1,13 +1,22 @@
 """The coefficients of fitted models."""
 
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.arrays import Codes, Floats, Values
 from bayesnull._util.names import listing
-from bayesnull.adapters.statsmodels.inference import check_fit, inference_df, model_name, null_space
+from bayesnull.adapters.statsmodels.comparisons import read_frame
+from bayesnull.adapters.statsmodels.degrees import (
+    Constant,
+    Degrees,
+    degrees_of_freedom,
+    missing_df_notes,
+)
+from bayesnull.adapters.statsmodels.inference import check_fit, model_name, null_space
+from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError, warn
 
@@ -31,7 +40,7 @@ _NEGLIGIBLE_LOADING = 1e-8
 
 
 def read_fit(fit: Any) -> Effects:
-    """Give one row per coefficient, with the df of the fit's own tests."""
+    """Give one row per coefficient."""
     check_fit(fit)
     name = model_name(fit)
     if name in _REGRESSIONS:
@@ -42,15 +51,17 @@ def read_fit(fit: Any) -> Effects:
         term = pd.Index(getattr(fit.model, "param_names", None) or fit.model.exog_names)
         kept = ~term.isin(_NAMED_PARAMETERS[name])
         estimate, se = _values(fit.params)[kept], _values(fit.bse)[kept]
-        return Effects(term=term[kept], estimate=estimate, se=se, df=inference_df(fit))
+        columns = _columns(fit, term[kept].str.removeprefix("inflate_"))
+        effects = Effects(term=term[kept], estimate=estimate, se=se)
+        return _with_inference(effects, fit, np.flatnonzero(kept), columns)
     raise BayesNullError(
         f"There is no adapter for {name} models. Pass a DataFrame of the estimates, standard "
         "errors and df that you want, or add one with bayesnull.register_adapter."
     )
 
 
-def read_margins(margins: Any) -> pd.DataFrame:
-    """Give marginal effects, which are in the outcome's units and tested with z."""
+def read_margins(margins: Any) -> Effects:
+    """Give marginal effects, which are in the outcome's units."""
     check_fit(margins.results)
     if margins.margeff_options["at"] == "all":
         raise BayesNullError("get_margeff(at='all') has no standard errors. Use at='overall'.")
@@ -61,7 +72,17 @@ def read_margins(margins: Any) -> pd.DataFrame:
             "The model has aliased coefficients, so its marginal effects are arbitrary. "
             "Drop the redundant predictors and refit."
         )
-    return table.assign(scale=table.columns[0])
+    fit, effects = margins.results, read_frame(table.assign(scale=table.columns[0]))
+    degrees = degrees_of_freedom(fit)
+    # Where a marginal effect is zero, it varies with its own coefficient alone.
+    df = _column_df(fit, degrees, _columns(fit, table.index.get_level_values(-1)))
+    return replace(
+        effects,
+        df=df,
+        df_rule=degrees.rule,
+        notes=missing_df_notes(df, effects.se),
+        overlap=overlap(_values(fit.params), margins.margeff_cov),
+    )
 
 
 def refuse_unfitted(source: Any) -> NoReturn:
@@ -79,8 +100,39 @@ def _read_regression(fit: Any) -> Effects:
     # A constraint can fix a coefficient, which leaves nothing to test.
     untested = aliased | (se == 0) if hasattr(fit, "results_constrained") else aliased
     estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
-    df, n_eff = inference_df(fit), _effective_n(fit)
-    return Effects(term=pd.Index(terms), estimate=estimate, se=se, df=df, n_eff=n_eff)
+    effects = Effects(term=pd.Index(terms), estimate=estimate, se=se, n_eff=_effective_n(fit))
+    return _with_inference(effects, fit, np.arange(count), np.arange(count))
+
+
+def _with_inference(effects: Effects, fit: Any, parameters: Codes, columns: Codes) -> Effects:
+    """Add df and overlap, given each row's place among the parameters and in the design."""
+    degrees = degrees_of_freedom(fit)
+    df = _column_df(fit, degrees, columns)
+    covariance = coefficient_covariance(fit, degrees)[parameters[:, None], parameters]
+    return replace(
+        effects,
+        df=df,
+        df_rule=degrees.rule,
+        notes=missing_df_notes(df, effects.se),
+        overlap=overlap(_values(fit.params), covariance),
+    )
+
+
+def _columns(fit: Any, terms: pd.Index) -> Codes:
+    """Find terms among the columns of the design, with -1 for those that are not there."""
+    names = fit.model.exog_names or []
+    if model_name(fit).startswith("ZeroInflated"):
+        names = names[fit.model.k_inflate :]
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(term, -1) for term in terms], dtype=np.intp)
+
+
+def _column_df(fit: Any, degrees: Degrees, columns: Codes) -> Values:
+    """Give the df of the design's coefficients. A term from outside it gets the fewest."""
+    if isinstance(degrees, Constant):
+        return degrees.df
+    df = np.asarray(degrees.each(np.eye(_coefficient_count(fit.model))))
+    return np.where(columns < 0, np.fmin.reduce(df), df[columns])
 
 
 def _values(numbers: Any) -> Floats:
@@ -101,7 +153,8 @@ def _read_multinomial(fit: Any) -> Effects:
     aliased = _aliased(model, model.exog_names)[:, None]
     terms = [f"{level} vs {outcomes[0]}: {x}" for level in outcomes[1:] for x in model.exog_names]
     estimate, se = (np.where(aliased, np.nan, each).T.ravel() for each in (fit.params, fit.bse))
-    return Effects(term=pd.Index(terms), estimate=estimate, se=se, df=inference_df(fit))
+    effects, rows = Effects(term=pd.Index(terms), estimate=estimate, se=se), np.arange(len(terms))
+    return _with_inference(effects, fit, rows, rows % len(model.exog_names))
 
 
 def _outcomes(model: Any) -> list[str]:

@@ -11,7 +11,7 @@ from bayesnull._util.checks import aligned, as_numbers, check_quantity, se_from_
 from bayesnull._util.columns import find_column, with_columns
 from bayesnull._util.names import folded, listing
 from bayesnull.adapters.tables.sheet import Sheet, as_index, described, find_terms, key
-from bayesnull.effects import NUMBERS, Effects
+from bayesnull.effects import NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
 
 
@@ -31,6 +31,7 @@ class Draft:
     n_eff: Values | None = None
     annotations: dict[str, Any] = field(default_factory=dict)
     """Columns that the result needs in order to be understood, such as `scale`."""
+    overlap: Texts | None = None
     se_column: str = ""
     """The heading that the caller named as `se`."""
     units_fix: str = ""
@@ -178,6 +179,7 @@ def complete(draft: Draft) -> Effects:
         t=_t_without_units(draft),
         scale=draft.annotations.get("scale") or draft.sheet.texts("scale"),
         notes=draft.annotations.get("note"),
+        overlap=draft.overlap,
     )
 
 

@@ -8,8 +8,10 @@ import pandas as pd
 
 from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.names import suggestion
-from bayesnull.adapters.statsmodels import check_fit, inference_df, null_space
-from bayesnull.adapters.statsmodels.inference import model_name
+from bayesnull.adapters.statsmodels import check_fit, degrees_of_freedom, null_space
+from bayesnull.adapters.statsmodels.degrees import missing_df_notes
+from bayesnull.adapters.statsmodels.inference import WITHOUT_LEVEL, model_name
+from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
 from bayesnull.designs.groups import refuse_failures, repeat_keys
@@ -45,8 +47,6 @@ _SCALES = {
     "GeneralizedPoisson": "log",
     "Probit": "probit",
 }
-# These absorb the intercept in a baseline hazard, thresholds or strata.
-_WITHOUT_LEVEL = ("PHReg", "OrderedModel", "ConditionalLogit", "ConditionalPoisson")
 _NEGLIGIBLE = 1e-8
 _FAILURES = (
     "the model does not determine it, because a cell that it needs is empty or predictors are "
@@ -83,26 +83,35 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
         key = tuple((name, *axis.labels.levels) for name, axis in varied.items())
         if key not in grids:
             grids[key] = grid_rows(fit, spec, predictors, axes)
-        estimate, se, failure = _combine_coefficients(fit, contrasts.on_cells(labels), grids[key])
+        rows, estimate, se, failure = _combine_coefficients(
+            fit, contrasts.on_cells(labels), grids[key]
+        )
         n_eff = np.where(
             contrasts.compares_means(labels), _effective_n(fit, predictors, se), np.nan
         )
         notes = join_notes(_scale_note(fit), held_note(predictors, axes), contrasts.notes, failure)
-        parts.append((contrasts.terms, estimate, se, n_eff, notes))
+        parts.append((contrasts.terms, rows, estimate, se, n_eff, notes))
 
     keys = level_grid(held)
-    term, estimate, se, n_eff, notes = side_by_side(parts, len(keys))
+    term, rows, estimate, se, n_eff, notes = side_by_side(parts, len(keys))
+    degrees, count = degrees_of_freedom(fit), rows.shape[1]
+    df, covariance = degrees.each(rows), coefficient_covariance(fit, degrees)[:count, :count]
+    if (unseen := missing_df_notes(df, se)) is not None:
+        notes = join_notes(notes, unseen)
+        estimate, se = (np.where(np.isnan(df), np.nan, each) for each in (estimate, se))
     used = len(predictors.frame)
     dropped = len(pd.DataFrame(fit.model.data.frame)) - used
     effects = Effects(
         term=pd.Index(term.tolist()),
         estimate=estimate,
         se=se,
-        df=inference_df(fit),
+        df=df,
         null=null,
         n_eff=n_eff,
         keys=repeat_keys(keys, len(term)),
         notes=notes,
+        overlap=overlap(np.asarray(fit.params), covariance, rows),
+        df_rule=degrees.rule,
         details=frozendict(n=used, n_dropped=dropped, error_term=_error_term(fit)),
     )
     return refuse_failures(effects, grouped=bool(simple))
@@ -156,8 +165,8 @@ def _scale_note(fit: Any) -> str:
 
 def _combine_coefficients(
     fit: Any, weights: Floats, cells: pd.DataFrame
-) -> tuple[Floats, Floats, Texts]:
-    """Give the estimate, SE and any failure of each row of weights on the cells' design rows."""
+) -> tuple[Floats, Floats, Floats, Texts]:
+    """Give the contrast on the coefficients, estimate, SE and any failure of weights on cells."""
     count = fit.model.exog.shape[1]
     names = list(fit.model.exog_names[:count])
     if np.ndim(fit.params) != 1 or not set(names) <= set(cells.columns):
@@ -173,13 +182,13 @@ def _combine_coefficients(
     variance = ((rows @ covariance) * rows).sum(axis=1)
     rounding = np.finfo(float).eps * ((abs(rows) @ abs(covariance)) * abs(rows)).sum(axis=1)
     undetermined = ~_is_estimable(fit, rows)
-    if model_name(fit) in _WITHOUT_LEVEL:
+    if model_name(fit) in WITHOUT_LEVEL:
         undetermined |= np.abs(weights.sum(axis=1)) > _NEGLIGIBLE * np.abs(weights).sum(axis=1)
     unreliable = ~np.isfinite(variance) | (variance <= 1e4 * rounding)
     failure = np.select([undetermined, unreliable], [1, 2], 0)
     estimate = np.where(failure, np.nan, rows @ np.asarray(fit.params)[:count])
     se = np.sqrt(np.where(failure, np.nan, variance))
-    return estimate, se, np.array(["", *_FAILURES], dtype=object)[failure]
+    return rows, estimate, se, np.array(["", *_FAILURES], dtype=object)[failure]
 
 
 def _is_estimable(fit: Any, rows: Floats) -> Mask:
