@@ -16,7 +16,9 @@ from statsmodels.tools.numdiff import approx_fprime, approx_hess3
 import bayesnull as bn
 from bayesnull.adapters.statsmodels import degrees_of_freedom
 
-pytestmark = pytest.mark.filterwarnings("ignore:::statsmodels", "ignore:.*(boundary|singular|Hessian)")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:::statsmodels", "ignore:.*(boundary|singular|Hessian)"
+)
 R = Path(__file__).parent / "r"
 MIXED = pd.read_csv(R / "lmertest_simulated_data.csv")
 

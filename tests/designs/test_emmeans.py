@@ -77,7 +77,11 @@ def test_mixed_model(engine):
     data = MIXED.drop([2, 19, 20, 76])
     fit = smf.mixedlm("y ~ time * group + hand", data, groups="id").fit()
     # statsmodels inverts the Hessian of all parameters, and lme4 that of the fixed effects.
-    check(bn.contrast(fit, TIME_PAIRS), "lmer", rtol=1e-3)
+    table, expected = bn.contrast(fit, TIME_PAIRS), EMMEANS[EMMEANS["case"] == "lmer"]
+    assert_allclose(table[["estimate", "se"]], expected[["estimate", "se"]], rtol=1e-3)
+    # The reference has z tests. Nearly balanced data have nearly the within-subject df of an ANOVA.
+    within = len(data) - data["id"].nunique() - 2 * data["group"].nunique()
+    assert_allclose(table["df"], within, rtol=0.02)
 
 
 @pytest.mark.filterwarnings("ignore:.*rank.deficient")

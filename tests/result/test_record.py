@@ -120,8 +120,9 @@ def test_tables_with_different_settings_can_be_joined_filtered_and_sorted():
     assert result.evidence.tolist() == joined["evidence"].tolist()
     assert set(result.threshold) == {3, 10}
     assert "t likelihood" in result.methods()
+    apart = joined[~joined["bayesnull_record"].str.contains('"overlap"')]
     with pytest.raises(bn.BayesNullError, match="differ in threshold"):
-        result.combine("independent")
+        apart.bayesnull.bayes_factor().combine("independent")
 
 
 def test_suffix_picks_among_sets():
