@@ -136,6 +136,8 @@ def test_correlated_predictors_are_not_taken_for_separation():
 def test_a_coefficient_fixed_by_a_constraint_is_missing():
     table = bn.tidy(smf.glm("y ~ x + w", DATA).fit_constrained("w = 0"))
     assert_allclose(table["se"], [*smf.glm("y ~ x", DATA).fit().bse, np.nan])
+    gee = smf.gee("y ~ x + w", "cluster", DATA, constraint=(np.eye(3)[2:], np.zeros(1))).fit()
+    assert bn.tidy(gee)["se"].isna().tolist() == [False, False, True]
 
 
 @quiet_upstream

@@ -98,7 +98,8 @@ def _read_regression(fit: Any) -> Effects:
     aliased = _aliased(fit.model, terms)
     estimate, se = (_values(numbers)[:count] for numbers in (fit.params, fit.bse))
     # A constraint can fix a coefficient, which leaves nothing to test.
-    untested = aliased | (se == 0) if hasattr(fit, "results_constrained") else aliased
+    is_constrained = hasattr(fit, "results_constrained") or getattr(fit.model, "constraint", None)
+    untested = aliased | (se == 0) if is_constrained else aliased
     estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
     effects = Effects(term=pd.Index(terms), estimate=estimate, se=se, n_eff=_effective_n(fit))
     return _with_inference(effects, fit, np.arange(count), np.arange(count))
