@@ -111,10 +111,10 @@ def _on_groups(value: pd.Series, effects: Effects) -> pd.Series:
     named = set(value.index.names) <= set(keys.columns)
     labels = keys.set_index(list(value.index.names if named else keys.columns)).index
     found = labels.isin(value.index) if labels.nlevels == value.index.nlevels else np.array(False)
-    covers_rows = index.isin(value.index).all()
+    covers_rows = bool(index.isin(value.index).all())
     if effects.source is None and not effects.term.astype(object).isin(value.index).any():
         # The caller has not seen these rows, so only a Series of exactly their numbers means them.
-        covers_rows = value.index.equals(index) and (found.all() or not found.any())
+        covers_rows = value.index.equals(index) and bool(found.all() or not found.any())
         named |= not covers_rows
     fits = found.all() or (found.any() and not covers_rows)
     if not named and (not fits or value.index.equals(index)):

@@ -28,6 +28,8 @@ class Contrasts:
     notes: Texts
     weights: dict[Hashable, Floats]
     """For each factor, a row per contrast and a column per level."""
+    averaged: frozenset[Hashable]
+    """The factors that the request left out."""
 
     def on_cells(self, factors: Sequence[Labels]) -> Floats:
         """Give the weights on the crossing of some factors, the last varying fastest."""
@@ -76,7 +78,9 @@ def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[La
     terms = _terms(request.name, parts)
     averaged = _averaged_note([factor for factor in factors if factor.name not in varied])
     notes = join_notes(*(part.note for part in parts), averaged, _unbalanced_note(parts))
-    return Contrasts(terms * repeats, np.tile(notes, repeats), weights)
+    return Contrasts(
+        terms * repeats, np.tile(notes, repeats), weights, frozenset(known.keys() - varied)
+    )
 
 
 def lone_levels(level: Codes, person: Codes, count: int) -> Codes:

@@ -67,6 +67,15 @@ def test_a_level_with_one_subject_is_not_averaged_over(equal_var):
     assert bn.contrast(data, RISE | GROUPS, **MIXED, equal_var=equal_var)["df"][0] > 50
 
 
+def test_a_fit_is_refused_only_if_the_lone_level_moves_the_contrast():
+    data = MEMORY.assign(Group=MEMORY["Group"].mask(MEMORY["Subject"] == 3, "Contrl"))
+    with pytest.raises(bn.BayesNullError, match="only one subject has 'Contrl'"):
+        bn.contrast(smf.gee("Scores ~ Time * Group", "Subject", data).fit(), RISE)
+    additive = bn.contrast(smf.gee("Scores ~ Time + Group", "Subject", data).fit(), RISE)
+    means = data.groupby("Time")["Scores"].mean()
+    assert additive["estimate"][0] == pytest.approx(means["June"] - means["August"])
+
+
 def test_a_mistyped_condition_is_named():
     data = MEMORY.assign(Time=MEMORY["Time"].mask(MEMORY.index == 3, "Agust"))
     with pytest.raises(bn.BayesNullError, match="'Agust'"):

@@ -32,8 +32,9 @@ def _samples(subjects: SubjectMeans, between: Floats) -> Codes:
     contrasts, cells = between.shape
     of_contrast, of_cell = np.zeros(1, dtype=np.intp), (between[0] == 0).astype(np.intp)
     if contrasts > 1:
-        of_contrast, of_cell = _linked(*np.nonzero(between), contrasts, cells)
-    count = max(of_contrast.max(), of_cell.max()) + 1
+        contrast, cell = np.nonzero(between)
+        of_contrast, of_cell = _linked(contrast, cell, contrasts, cells)
+    count = int(max(of_contrast.max(), of_cell.max())) + 1
     sample = (np.arange(subjects.group_count)[:, None] * count + of_contrast).ravel()
     if subjects.person is None or subjects.group_count == 1:
         return sample

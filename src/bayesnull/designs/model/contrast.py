@@ -16,6 +16,7 @@ from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
 from bayesnull.designs.groups import refuse_failures, repeat_keys
 from bayesnull.designs.model.formula import formula_spec
+from bayesnull.designs.model.lone_levels import check_averages
 from bayesnull.designs.model.reference_grid import (
     Axis,
     Predictors,
@@ -89,6 +90,7 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
         n_eff = np.where(
             contrasts.compares_means(labels), _effective_n(fit, predictors, se), np.nan
         )
+        check_averages(fit, contrasts, labels, grids[key])
         notes = join_notes(_scale_note(fit), held_note(predictors, axes), contrasts.notes, failure)
         parts.append((contrasts.terms, rows, estimate, se, n_eff, notes))
 
