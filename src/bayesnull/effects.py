@@ -14,6 +14,7 @@ from bayesnull._util.terms import flat_terms
 from bayesnull.errors import BayesNullError
 
 NUMBERS = ("estimate", "se", "df", "null", "n_eff")
+JOINT = ("f", "df1")
 COLUMNS = ("term", *NUMBERS)
 REMARKS = ("scale", "notes", "overlap", "df_rule")
 POOLED = "pooled"
@@ -35,6 +36,10 @@ class Effects:
     n_eff: Values = np.nan
     t: Floats | None = None
     """Set only where rows lack an estimate or SE, which a standardized prior can do without."""
+    f: Values | None = None
+    """The F of a term whose differences have no sign. `estimate` is then `se` × √f."""
+    df1: Values | None = None
+    """The numerator df of `f`. Both are NaN in any row that is a signed effect."""
     keys: pd.DataFrame | None = None
     """Each row's labels under `by=`."""
     scale: Texts | None = None
@@ -63,13 +68,15 @@ class Effects:
         return {name: text for name in REMARKS if (text := getattr(self, name)) is not None}
 
     def per_row(self, role: str) -> Floats:
-        """Give one of `NUMBERS` for every row, without copying a constant."""
+        """Give one of `NUMBERS` or `JOINT` for every row, without copying a constant."""
         return np.broadcast_to(getattr(self, role), len(self))
 
     def to_frame(self) -> pd.DataFrame:
         """Write the effects table: the keys, `COLUMNS`, the details, the scale and the notes."""
         columns = {"term": flat_terms(self.term).array}
         columns |= {role: self.per_row(role).astype(float, copy=False) for role in NUMBERS}
+        if self.f is not None:
+            columns |= {role: self.per_row(role).astype(float, copy=False) for role in JOINT}
         texts = {"scale": self.scale, "note": self.notes}
         columns |= self.details | {name: text for name, text in texts.items() if text is not None}
         return with_keys(pd.DataFrame(columns), self.keys)

@@ -122,6 +122,8 @@ _RULES: dict[str, tuple[Callable[..., Any], str, str]] = {
         "positive and finite",
         "Give the unrounded standard error, or leave those values missing.",
     ),
+    "f": (lambda f: (f < 0) | (f == np.inf), "0 or more, and finite", "Give the F ratio."),
+    "df1": (lambda df: (df < 1) | (df > 1e9), "1 or more", "Give the numerator df of F."),
     "df": (lambda df: df <= 0, "positive", "Give the error df, or inf for a z test."),
     "n_eff": (
         lambda n: (n <= 0) | (n == np.inf),

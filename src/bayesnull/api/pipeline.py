@@ -12,7 +12,7 @@ from bayesnull._util.checks import check_choice, checked_threshold
 from bayesnull._util.columns import with_columns
 from bayesnull._util.names import Names, listing
 from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table, lacking_n_eff
-from bayesnull.effects import NUMBERS, Effects, Texts, join_notes
+from bayesnull.effects import JOINT, NUMBERS, Effects, Texts, join_notes
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS, LikelihoodName
 from bayesnull.engine.likelihoods.base import Observed
 from bayesnull.errors import BayesNullError
@@ -94,7 +94,9 @@ def analyse_effects(
     recorded, counts = (recalled.hypotheses, recalled.counts) if recalled else (_DEFAULTS, None)
     h1 = list(recorded.h1) if prior is None else assign(prior, effects, whole)
     h0 = [Assignment(bind_to_table(each, effects)) for each in settings.rivals]
-    numbers = {role: getattr(effects, role) for role in ("estimate", "se", "t", *NUMBERS[2:])}
+    numbers = {
+        role: getattr(effects, role) for role in ("estimate", "se", "t", *NUMBERS[2:], *JOINT)
+    }
     observed = {
         role: _compact(values, keep)
         for role, values in (counts or numbers).items()
@@ -120,7 +122,8 @@ def with_results(
     table = _with_n_eff_note(effects, analysis, suffix)
     fields: list[Any] = [grouped_by([] if effects.keys is None else effects.keys.columns.tolist())]
     if effects.source is not None:
-        if absent := [role for role in ("estimate", "se", "df") if role not in table.columns]:
+        shown = "estimate", "se", "df", *(() if effects.f is None else JOINT)
+        if absent := [role for role in shown if role not in table.columns]:
             table = with_columns(table, {role: effects.per_row(role) for role in absent})
         fields += unshown(analysis, table, effects.term)
     results = result_columns(analysis, robustness)

@@ -9,10 +9,15 @@ from bayesnull._util.verdicts import VERDICTS, verdict_codes
 # The notation of a combined result whose parts have different priors.
 SEVERAL = "per row"
 
-FISHER_Z, FROM_NULL = "Fisher z", "from null"
+FISHER_Z, FROM_NULL, TYPICAL = "Fisher z", "from null", "typical difference"
 OPPOSITE = "the effect is in the opposite direction"
 # What to call estimates that are not on the scale of the data.
-SCALES = {FISHER_Z: "Fisher's *z*", "log odds ratio": "log *OR*", FROM_NULL: "distance from null"}
+SCALES = {
+    FISHER_Z: "Fisher's *z*",
+    "log odds ratio": "log *OR*",
+    FROM_NULL: "distance from null",
+    TYPICAL: "typical difference",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Finding:
     se_corrected: float = math.nan
     t: float = math.nan
     df: float = math.nan
+    f: float = math.nan
+    df1: float = math.nan
     null: float = math.nan
     successes: float = math.nan
     trials: float = math.nan
@@ -49,6 +56,18 @@ class Finding:
         """What the data support, or None without a result."""
         code = verdict_codes(self.log_bf, self.threshold)
         return None if code < 0 else VERDICTS[code]
+
+    @property
+    def is_standardized(self) -> bool:
+        """Whether the prior was on Cohen's d."""
+        return self.likelihood.startswith("noncentral")
+
+    @property
+    def has_estimate(self) -> bool:
+        """Whether there is an estimate to show. A standardized F test goes without."""
+        return not math.isnan(self.estimate + self.se) and not (
+            self.df1 >= 1 and self.is_standardized
+        )
 
     @property
     def was_corrected(self) -> bool:

@@ -34,6 +34,10 @@ _LIKELIHOODS = {
     "normal": "a normal likelihood",
     "t": "a scaled and shifted *t* likelihood (Dienes & Mclatchie, 2018)",
     "noncentral": "a noncentral *t* likelihood",
+    "joint": "a multivariate *t* likelihood",
+    "joint normal": "a multivariate normal likelihood",
+    "joint matched": "a multivariate normal likelihood matched to each *p*",
+    "noncentral F": "a noncentral *F* likelihood",
     "binomial": "a binomial likelihood",
 }
 _DF_RULES = {
@@ -127,6 +131,11 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
     if method.fisher_z:
         yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
     yield from _h1(method.models, markup)
+    if any(name.startswith("joint") or name == "noncentral F" for name in method.likelihoods):
+        yield (
+            t"In a term with several degrees of freedom, that distribution applied to each of its "
+            t"orthogonal differences, which shared one variance."
+        )
     yield _h0(method, markup)
     if method.combined:
         yield t"{_COMBINED[method.combined[0]].format(method.combined[1]):words}"

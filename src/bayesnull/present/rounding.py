@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.special import stdtr
 
 from bayesnull._util.verdicts import verdict_codes
 
@@ -44,7 +43,7 @@ def correlation(r: float) -> str:
 
 
 def statistic(value: float) -> str:
-    """Write t."""
+    """Write t or F."""
     return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.2e}"
 
 
@@ -53,9 +52,8 @@ def degrees(df: float) -> str:
     return f"{df:.2f}".rstrip("0").rstrip(".")
 
 
-def p_value(t: float, df: float) -> str:
-    """Write the two-sided p, as ``.023`` or ``< .001``. It never rounds across .05."""
-    p = 2 * float(stdtr(df, -abs(t)))
+def p_value(p: float) -> str:
+    """Write p, as ``.023`` or ``< .001``. It never rounds across .05."""
     if not 0.001 <= p <= 0.999:
         return "< .001" if p < 0.001 else "> .999"
     digits = 3

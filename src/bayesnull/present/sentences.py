@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from string.templatelib import Template
 
+from scipy.special import chdtrc, fdtrc, stdtr
+
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
 from bayesnull.present.finding import FISHER_Z, OPPOSITE, SCALES, SEVERAL, Finding
@@ -73,7 +75,7 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
     if not math.isnan(finding.successes + finding.trials):
         hits = counted(finding.successes, "success", "es")
         yield t"{hits} in {counted(finding.trials, 'trial')}{null}"
-    if not math.isnan(finding.estimate + finding.se):
+    if finding.has_estimate:
         if finding.scale == FISHER_Z:
             yield t"*r* = {rounding.correlation(math.tanh(finding.estimate)):number}"
         estimate = rounding.measurement(finding.estimate, finding.se)
@@ -83,10 +85,25 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
             yield t"*SE* = {se:number} (corrected to {corrected:number})"
         else:
             yield t"*SE* = {rounding.measurement(finding.se, finding.se):number}"
-    if math.isfinite(finding.t + finding.df):
-        yield t"*t*({rounding.degrees(finding.df)}) = {rounding.statistic(finding.t):number}"
-        p = rounding.p_value(finding.t, finding.df)
+    if test := significance_test(finding):
+        name, df, value, p = test
+        yield t"{name:words}({df}) = {value:number}"
         yield t"*p* = {p}" if p[0] == "." else t"*p* {p}"
+
+
+def significance_test(finding: Finding) -> tuple[str, str, str, str] | None:
+    """Write the statistic's symbol, its df, its value and p. A z test is left out."""
+    f, df1, df = finding.f, finding.df1, finding.df
+    if math.isnan(f + df1 + df):
+        if not math.isfinite(finding.t + df):
+            return None
+        p = 2 * stdtr(df, -abs(finding.t))
+        return "*t*", rounding.degrees(df), rounding.statistic(finding.t), rounding.p_value(p)
+    if df == math.inf:
+        p = chdtrc(df1, df1 * f)
+        return "χ²", rounding.degrees(df1), rounding.statistic(df1 * f), rounding.p_value(p)
+    both = f"{rounding.degrees(df1)}, {rounding.degrees(df)}"
+    return "*F*", both, rounding.statistic(f), rounding.p_value(fdtrc(df1, df, f))
 
 
 def estimate_name(scale: str | None, symbol: str) -> Template:

@@ -14,11 +14,12 @@ from bayesnull.present.sentences import (
     data_clauses,
     estimate_name,
     region,
+    significance_test,
 )
 
 _COLUMNS = (
-    *("Term", "Successes", "Trials", "M", "Null", "*SE*", "Corrected *SE*", "*t*", "*df*", "*p*"),
-    *("H1", "H0", "*B*", "RR", "Evidence", "Note"),
+    *("Term", "Successes", "Trials", "M", "Null", "*SE*", "Corrected *SE*"),
+    *("*t*", "*F*", "χ²", "*df*", "*p*", "H1", "H0", "*B*", "RR", "Evidence", "Note"),
 )
 _LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
 
@@ -43,17 +44,15 @@ def _cells(finding: Finding) -> dict[str, Template]:
     numbers: dict[str, str] = {}
     if not math.isnan(finding.successes + finding.trials):
         numbers |= {"Successes": f"{finding.successes:.0f}", "Trials": f"{finding.trials:.0f}"}
-    if not math.isnan(finding.estimate + finding.se):
+    if finding.has_estimate:
         numbers["M"] = rounding.measurement(finding.estimate, finding.se)
         numbers["*SE*"] = rounding.measurement(finding.se, finding.se)
         if finding.was_corrected:
             numbers["Corrected *SE*"] = rounding.measurement(finding.se_corrected, finding.se)
     if abs(finding.null) > 0:
         numbers["Null"] = rounding.constant(finding.null)
-    if math.isfinite(finding.t + finding.df):
-        numbers["*t*"] = rounding.statistic(finding.t)
-        numbers["*df*"] = rounding.degrees(finding.df)
-        numbers["*p*"] = rounding.p_value(finding.t, finding.df)
+    if test := significance_test(finding):
+        numbers |= zip((test[0], "*df*", "*p*"), (test[2], test[1], test[3]), strict=True)
     if finding.verdict is not None:
         numbers["H1"] = finding.notation or ""
         numbers["*B*"] = rounding.bayes_factor(finding.log_bf, finding.threshold)

@@ -124,6 +124,18 @@ class Form(NamedTuple):
             )
         return self._replace(lower=lower, upper=upper, log_mass=log_mass)
 
+    def is_symmetric(self) -> Any:
+        """Say in which rows an effect and its negative are equally plausible, or are missing."""
+        probes = np.multiply.outer(
+            [0.3, 0.6, 0.9], self.extent(2)[1] + 0 * sum(self.shape, self.scale)
+        )
+        bare = self._replace(log_mass=0.0)
+        with np.errstate(all="ignore"):
+            gaps = np.abs(bare.log_density(probes) - bare.log_density(-probes))
+        return ~(
+            np.any(gaps > 1e-9, axis=0) | (self.lower < -self.upper) | (self.lower > -self.upper)
+        )
+
     def bulk(self) -> tuple[Values, Values]:
         """Give the centre and spread of the kernel, before any cut."""
         centre, spread = self.family.bulk(*self.shape)

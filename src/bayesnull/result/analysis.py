@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Codes, Floats, Rows, Values, pick, shared, some
+from bayesnull._util.arrays import Codes, Floats, Mask, Rows, Values, pick, shared, some
 from bayesnull._util.checks import Labels
 from bayesnull._util.progress import blocks
 from bayesnull.effects import Texts
 from bayesnull.engine.curves import Curves, MixedCurves, PriorCurves
-from bayesnull.engine.likelihoods import Purpose, likelihood_for
+from bayesnull.engine.likelihoods import Purpose, joint_rows, likelihood_for
 from bayesnull.engine.likelihoods.base import Observed, Reading, take_rows
 from bayesnull.engine.marginal import BLOCK_ROWS, normalised
 from bayesnull.errors import BayesNullError
@@ -112,7 +112,8 @@ class Analysis:
             for name in set(names[untested]):
                 rows = np.flatnonzero(untested & (names == name))
                 observed = take_rows(self.sample.observed, rows)
-                pieces.append((likelihood_for(name, "effect").se_used(observed), rows))
+                se = likelihood_for(name, "effect").se_used(observed)
+                pieces.append((np.where(joint_rows(observed), observed["se"], se), rows))
         return spread(pieces, len(self), np.nan)
 
     def known_rows(self) -> Codes:
@@ -140,7 +141,10 @@ def analyse(sample: Sample, hypotheses: Hypotheses, purpose: Purpose = "test") -
     """Compute log B for every row that has a prior."""
     count = sample.naming.count
     with np.errstate(all="ignore"):
-        parts = [_part(sample, purpose, *batch) for batch in _batches(hypotheses, count)]
+        parts = [
+            _part(sample, purpose, *batch)
+            for batch in _batches(hypotheses, joint_rows(sample.observed), count)
+        ]
         curves: Curves
         if len(parts) == 1 and parts[0].rows is None:
             curves = parts[0].curves
@@ -181,8 +185,9 @@ def _part(
     observed, index = take_rows(sample.observed, rows), sample.naming.index
     labels: Labels = index if index is None or rows is None else index[rows]
     purpose = "estimation" if h0 else purpose
-    likelihood = likelihood_for(name, h1.quantity, purpose)
-    if h0 and likelihood_for(name, h0.quantity, purpose) is not likelihood:
+    is_joint = bool(some(joint_rows(observed)))
+    likelihood = likelihood_for(name, h1.quantity, purpose, is_joint)
+    if h0 and likelihood_for(name, h0.quantity, purpose, is_joint) is not likelihood:
         raise BayesNullError(
             "prior and against must both be in raw units, or both on Cohen's d. "
             "Wrap a prior on d in Standardized(...). For the point null, pass against=None."
@@ -194,16 +199,17 @@ def _part(
     return Part(rows, likelihood.name, reading.se, curves, rival)
 
 
-def _batches(hypotheses: Hypotheses, count: int) -> Iterator[_Batch]:
+def _batches(hypotheses: Hypotheses, is_joint: Mask | bool, count: int) -> Iterator[_Batch]:
     """Gather the rows of each likelihood and family, so that many terms cost one pass."""
     h1, h0, likelihood, _ = hypotheses
-    if len(h1) == 1 and not h0 and isinstance(likelihood, str):
+    if len(h1) == 1 and not h0 and isinstance(likelihood, str) and not np.ndim(is_joint):
         prior, rows = h1[0]
         yield rows, likelihood, _Model(prior.form(), prior.quantity), None
         return
     (models, model_of), (rivals, rival_of) = _by_family(h1, count), _by_family(h0, count)
     name_of, names = pd.factorize(np.atleast_1d(np.asarray(likelihood, dtype=object)))
     kinds = (model_of * (len(rivals) + 1) + rival_of + 1) * len(names) + name_of
+    kinds = 2 * kinds + is_joint
     for kind in np.flatnonzero(np.bincount(kinds[model_of >= 0])):
         rows = np.flatnonzero(kinds == kind)
         first, kept = rows[0], slice(None) if len(rows) == count else rows

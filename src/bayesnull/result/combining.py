@@ -42,6 +42,11 @@ def independent(analysis: Analysis) -> Analysis:
 def common(analysis: Analysis) -> Analysis:
     """Give all rows one effect, which multiplies their likelihoods."""
     analysis, rows = studies(analysis, "pooling")
+    if np.any(pick(analysis.sample.observed.get("df1", np.nan), rows) >= 1):
+        raise BayesNullError(
+            "An F does not say which way its differences go, so studies cannot share its effect. "
+            "Combine a contrast, or use effect='independent'."
+        )
     if (found := analysis.part_with(rows)) is None:
         raise _several_priors()
     part, places = found

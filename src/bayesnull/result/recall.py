@@ -17,7 +17,7 @@ from bayesnull._util.checks import (
 )
 from bayesnull._util.columns import find_column
 from bayesnull._util.names import Names, listing
-from bayesnull.effects import REMARKS, Effects
+from bayesnull.effects import JOINT, REMARKS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS
 from bayesnull.engine.likelihoods.base import Observed
 from bayesnull.errors import BayesNullError
@@ -25,9 +25,19 @@ from bayesnull.priors.stored import read_priors
 from bayesnull.result.hypotheses import DEFAULT_THRESHOLD, Assignment, Hypotheses
 from bayesnull.result.record import DEFAULTS, RECORD, VERSION
 
-_TEXTS = ("prior", "against", "likelihood", "test", "term", "term_column", "t_column", *REMARKS)
+_TEXTS = (
+    "prior",
+    "against",
+    "likelihood",
+    "test",
+    "statistic",
+    "term",
+    "term_column",
+    "t_column",
+    *REMARKS,
+)
 _FIELDS = frozendict.fromkeys(_TEXTS, str) | {"v": int, "by": list}
-_NUMBERS = {"threshold", "t", *DEFAULTS}
+_NUMBERS = {"threshold", "t", *DEFAULTS, *JOINT}
 # Files round numbers a little, which a reported B would not show.
 _LOG_TOLERANCE = 0.005
 
@@ -78,7 +88,7 @@ def recall(table: pd.DataFrame, suffix: str) -> Recalled:
     try:
         records = _Records(plain, column)
         hypotheses = records.hypotheses()
-        numbers = {role: records.given(role) for role in (*DEFAULTS, "t")}
+        numbers = {role: records.given(role) for role in (*DEFAULTS, *JOINT, "t")}
     except (ValueError, TypeError, SyntaxError, RecursionError) as error:
         raise BayesNullError(
             f"The record in column {column.name!r} cannot be read: {str(error).rstrip('.')}. "
@@ -89,6 +99,8 @@ def recall(table: pd.DataFrame, suffix: str) -> Recalled:
     values: dict[str, Any] = {
         role: records.used(role, *numbers[role], is_counts) for role in DEFAULTS
     }
+    if "statistic" in records.fields:
+        values |= {role: records.of_f_test(role, *numbers[role]) for role in JOINT}
     t = records.statistic(*numbers["t"], values)
     effects = Effects(
         term=records.terms(),
@@ -160,11 +172,20 @@ class _Records:
     def used(self, role: str, has: Mask, given: Floats, is_counts: bool) -> Floats:
         """Take a number from the record, or else from the column of its name."""
         values = given
-        is_optional = role in ("null", "n_eff") or is_counts or self.fields & {"t", "t_column"}
+        is_optional = (
+            role in ("null", "n_eff") or is_counts or self.fields & {"t", "t_column", "statistic"}
+        )
         if not has.all() and (self.headings.find(role) or not is_optional):
             values = np.where(has, given, self.column(role, ~has if has.any() else None))
         is_z = role == "df" and self.texts("test", "") == "z"
         values = np.where(np.isnan(values) & ~has, np.where(is_z, np.inf, DEFAULTS[role]), values)
+        check_quantity(role, values, self.table.index, f"Column {role!r}")
+        return values
+
+    def of_f_test(self, role: str, has: Mask, given: Floats) -> Floats:
+        """Read F or its numerator df, in the rows that have one."""
+        wanted = (self.texts("statistic", "") == "F") & ~has
+        values = np.where(wanted, self.column(role, wanted), given) if wanted.any() else given
         check_quantity(role, values, self.table.index, f"Column {role!r}")
         return values
 

@@ -15,6 +15,7 @@ import pandas as pd
 
 from bayesnull._util.arrays import Floats, Values, pick, some
 from bayesnull._util.checks import as_numbers
+from bayesnull.effects import JOINT
 from bayesnull.errors import BayesNullError
 from bayesnull.priors.stored import exact_number, exact_text, joined
 from bayesnull.result.analysis import Analysis
@@ -24,6 +25,7 @@ RECORD = "bayesnull_record"
 VERSION = 2
 DEFAULTS = frozendict(estimate=np.nan, se=np.nan, df=np.nan, null=0.0, n_eff=np.nan)
 """The numbers that are read from the column of their name, and what an empty cell stands for."""
+_JOINT = frozendict.fromkeys(JOINT, np.nan)
 
 
 def record(analysis: Analysis, *fields: Any) -> Any:
@@ -38,6 +40,7 @@ def record(analysis: Analysis, *fields: Any) -> Any:
         *(_texts(name, text) for name, text in analysis.sample.remarks.items()),
         # JSON files turn an infinite df into an empty cell.
         _where(analysis.sample.observed.get("df") == np.inf, _texts, "test", "z"),
+        _where(~np.isnan(analysis.sample.observed.get("df1", np.nan)), _texts, "statistic", "F"),
         *fields,
         "}",
     )
@@ -52,7 +55,7 @@ def grouped_by(keys: Sequence[Any]) -> str:
 def unshown(analysis: Analysis, table: pd.DataFrame, term: pd.Index) -> Iterator[Any]:
     """Give the fields for values that `table` does not show under their own names."""
     observed = analysis.sample.observed
-    for role, default in DEFAULTS.items():
+    for role, default in (DEFAULTS | _JOINT if "f" in observed else DEFAULTS).items():
         cells = _cells(table, role)
         shown = cells if np.isnan(default) else np.where(np.isnan(cells), default, cells)
         used = observed.get(role, default)

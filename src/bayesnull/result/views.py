@@ -13,7 +13,7 @@ from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, TYPICAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.analysis import Analysis
@@ -41,6 +41,8 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         "threshold": pick(analysis.hypotheses.threshold, rows),
     }
     fields.pop("n_eff", None)
+    if "f" in observed:
+        fields["scale"] = np.where(np.isnan(observed["f"]), fields["scale"], TYPICAL)
     if "se" in observed:
         fields |= {"t": statistic(observed), "se_corrected": pick(analysis.se_used(), rows)}
     if robustness:
@@ -68,6 +70,9 @@ def method(result: Analysis) -> Method:
     names = np.where(names == "pooling", np.where(df < FEWEST_POOLED_DF, "matched", "t"), names)
     # With infinite df, each of these is a plain normal.
     names = np.where((df == np.inf) & np.isin(names, ["t", "matched"]), "normal", names)
+    names = np.where(
+        (df == np.inf) & np.isin(names, ["joint", "joint matched"]), "joint normal", names
+    )
     has_correction = np.isin(names, ["corrected", "guarded"])
     corrected = CorrectedLikelihood.se_used({"se": se, "df": df})
     return Method(
@@ -110,9 +115,9 @@ def plot_one(analysis: Analysis, row: int, ax: Axes | None) -> Axes:
     (finding,) = findings(analysis, np.array([row]), robustness=False)
     (part,) = (analysis if analysis.combined else analysis.of_row(row)).parts
     data, per_unit = part.curves.data.take(0), pick(part.curves.per_unit, 0)
-    priors = {f"H1: {finding.notation}": part.curves.prior.take(0)}
+    priors = {f"H1: {finding.notation}": data.drawn(part.curves.prior.take(0))}
     if part.h0 is not None:
-        priors[f"H0: {finding.against}"] = part.h0.take(0)
+        priors[f"H0: {finding.against}"] = data.drawn(part.h0.take(0))
     with np.errstate(all="ignore"):
         peaks = np.array([data.bulk(), *data.lesser_peaks()])
         heights = data.log_ratio(peaks[:, 0])
@@ -122,7 +127,7 @@ def plot_one(analysis: Analysis, row: int, ax: Axes | None) -> Axes:
             lambda effect: data.log_ratio(effect * per_unit),
             # A pooled likelihood's other peaks need room only if they are high enough to be seen.
             peaks[~(heights <= heights[0] - 5) | (heights == heights[0])] / per_unit,
-            data.support() or (-np.inf, np.inf),
+            data.support() or (0.0 if finding.df1 > 1 else -np.inf, np.inf),
             ax,
         )
 

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from bayesnull.engine.likelihoods.base import Likelihood
+from bayesnull._util.arrays import Mask
+from bayesnull.engine.likelihoods import joint
+from bayesnull.engine.likelihoods.base import Likelihood, Observed
 from bayesnull.engine.likelihoods.binomial import BinomialLikelihood
 from bayesnull.engine.likelihoods.noncentral import NoncentralLikelihood
 from bayesnull.engine.likelihoods.normal import (
@@ -34,8 +36,24 @@ _BY_NAME = frozendict(
     for kind in (CorrectedLikelihood, NormalLikelihood, StudentLikelihood, BinomialLikelihood)
 )
 _BY_QUANTITY = frozendict(d=NoncentralLikelihood)
+_JOINT: frozendict[type[Likelihood], type[Likelihood]] = frozendict(
+    {
+        CorrectedLikelihood: joint.CorrectedJointLikelihood,
+        NormalLikelihood: joint.NormalJointLikelihood,
+        MatchedLikelihood: joint.MatchedJointLikelihood,
+        NoncentralLikelihood: joint.NoncentralJointLikelihood,
+    }
+)
 
 
-def likelihood_for(name: str, quantity: Quantity, purpose: Purpose = "test") -> type[Likelihood]:
+def likelihood_for(
+    name: str, quantity: Quantity, purpose: Purpose = "test", is_joint: bool = False
+) -> type[Likelihood]:
     """Give the likelihood that was asked for, unless what the prior is on has its own."""
-    return _BY_QUANTITY.get(quantity) or (_AUTO[purpose] if name == "auto" else _BY_NAME[name])
+    signed = _BY_QUANTITY.get(quantity) or (_AUTO[purpose] if name == "auto" else _BY_NAME[name])
+    return _JOINT.get(signed, joint.JointLikelihood) if is_joint else signed
+
+
+def joint_rows(observed: Observed) -> Mask | bool:
+    """Mark the rows that test several differences at once."""
+    return observed.get("df1", 1.0) > 1

@@ -55,6 +55,12 @@ class Likelihood:
         cls, prior: Form, quantity: Quantity, observed: Observed, labels: Labels
     ) -> Form:
         """Describe a prior as one on estimate − null, and check that its effects are possible."""
+        if "df1" in observed and some(~np.isnan(observed["df1"]) & ~prior.is_symmetric()):
+            raise BayesNullError(
+                "An F has no sign, so its prior must be two-sided and centred on 0, such as "
+                "bn.Normal(0, 5). For a directional theory, test the difference that it predicts: "
+                "bn.contrast(data, {factor: {level: 1, other: -1}}, bn.HalfNormal(5), ...)."
+            )
         if quantity != "proportion":
             return prior
         check_proportion(observed["null"], "With Beta, a prior on a proportion, null", labels)
@@ -85,6 +91,10 @@ class Likelihood:
         peak, width = self.bulk()
         return beyond_chance(-side * peak / width, self.df, tail)
 
+    def drawn(self, prior: Form) -> Form:
+        """Give a prior on the axis that `log_ratio` takes."""
+        return prior
+
     def lesser_peaks(self) -> Sequence[tuple[float, float]]:
         """Give the place and width of any further peaks."""
         return ()
@@ -109,9 +119,11 @@ def take_rows(observed: Observed, rows: Rows | None) -> Observed:
 
 def statistic(observed: Observed) -> Values:
     """Give t, from the SE as it was observed."""
-    if "t" in observed:
-        return observed["t"]
-    return (observed["estimate"] - observed["null"]) / observed["se"]
+    if (t := observed.get("t")) is None:
+        t = (observed.get("estimate", np.nan) - observed.get("null", 0.0)) / observed.get("se", 1.0)
+    if "f" in observed:
+        return np.where(np.isnan(observed["f"]), t, np.sqrt(observed["f"]))[()]
+    return t
 
 
 def checked_statistic(observed: Observed, labels: Labels) -> Values:

@@ -51,18 +51,9 @@ class NoncentralLikelihood(Likelihood):
     @classmethod
     def read(cls, observed: Observed, labels: Labels) -> Reading:
         """Take t and its df, which need no correction."""
-        if "df" not in observed:
-            raise BayesNullError(
-                "A standardized prior is on Cohen's d, which counts do not have. "
-                "Use a prior such as Uniform(0, 0.5) or Beta(1, 1)."
-            )
-        if "n_eff" not in observed:
-            raise BayesNullError(
-                "A standardized prior needs the sample size. Pass n_eff=, or use "
-                "bayes_factor_t(t, n1, n2)."
-            )
+        per_unit = np.sqrt(sample_size(observed))
         data = cls(checked_statistic(observed, labels), np.minimum(observed["df"], NORMAL_DF))
-        return Reading(data, np.sqrt(observed["n_eff"]), observed.get("se", np.nan))
+        return Reading(data, per_unit, observed.get("se", np.nan))
 
     def log_ratio(self, effect: Floats) -> Floats:
         """Give log L(effect) − log L(0)."""
@@ -86,6 +77,21 @@ class NoncentralLikelihood(Likelihood):
     def formula(self, prior: Form) -> Values:
         """Give log B for a normal or Cauchy prior that is centred on zero, whole or halved."""
         return _FORMULAS[prior.family](self, prior) if prior.family in _FORMULAS else np.nan
+
+
+def sample_size(observed: Observed) -> Values:
+    """Give n_eff, which links Cohen's d to a test statistic."""
+    if "df" not in observed:
+        raise BayesNullError(
+            "A standardized prior is on Cohen's d, which counts do not have. "
+            "Use a prior such as Uniform(0, 0.5) or Beta(1, 1)."
+        )
+    if "n_eff" not in observed:
+        raise BayesNullError(
+            "A standardized prior needs the sample size. Pass n_eff=, or use "
+            "bayes_factor_t(t, n1, n2)."
+        )
+    return observed["n_eff"]
 
 
 def _area(k: Values, peak_squared: Values) -> Values:

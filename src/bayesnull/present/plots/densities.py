@@ -54,7 +54,7 @@ def plot_prior_and_likelihood(
     left, right = window(core)
     limits = np.maximum(limits[0], left), np.minimum(limits[1], right)
     effects = covering_grid([*ranges, *(form.extent(3.5) for form in priors.values())], limits)
-    standardized = finding.likelihood == "noncentral"
+    standardized = finding.is_standardized
     null = 0.0 if standardized or np.isnan(finding.null) else finding.null
     ax = look.prepared(ax)
     handles = [draw_likelihood(ax, null + effects, log_likelihood(effects))]
@@ -75,7 +75,8 @@ def plot_prior_and_likelihood(
     handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2, gid="null"))
     quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
     quantity = SCALES.get(finding.scale or "", quantity if null else "Effect").replace("*", "")
-    ax.set_xlabel("Cohen's d" if standardized else quantity)
+    quantity = "Cohen's d" if standardized else "Difference" if finding.df1 >= 1 else quantity
+    ax.set_xlabel(f"{quantity}, root mean square" if finding.df1 > 1 else quantity)
     ax.set(ylabel="Plausibility, relative to peak", ylim=(0, 1.06), xmargin=0)
     look.add_title(ax, finding)
     marked = f"Null ({rounding.constant(null)})"
