@@ -36,7 +36,7 @@ CASES = {
     "t without df": (FRAME.drop(columns="df").assign(t=[1.5, -1]), {}, "df="),
     "hidden null": (FRAME.assign(t=[0.25, -3.5]), {}, "null="),
     "exponentiated": (r_table("broom_glm_exp"), {}, r"np\.log"),
-    "omnibus": (pg.anova(DATA, "y", "group"), {}, r"bayesnull\.contrast"),
+    "omnibus": (pg.anova(DATA, "y", "group"), {}, r"bayesnull\.anova"),
     "small units": (
         pg.ttest(DATA["x"] / 100, DATA["w"] / 100),
         {},

@@ -5,7 +5,6 @@ import numpy as np
 from bayesnull._util.arrays import Mask
 from bayesnull._util.checks import refuse
 from bayesnull.adapters.pingouin import associations, pairwise, ttest
-from bayesnull.adapters.tables import omnibus
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.degrees import interval_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
@@ -132,7 +131,6 @@ _LAYOUTS = (
     (associations.is_correlation, associations.fill_correlation),
     (is_meta_analysis, fill_meta_analysis),
     (is_mixed_summary, fill_mixed_summary),
-    (omnibus.is_omnibus, omnibus.fill_omnibus),
     (is_tidied_test, fill_tidied_test),
     (is_ratio_contrast, fill_ratio_contrast),
 )

@@ -8,6 +8,9 @@ import pandas as pd
 
 from bayesnull._util.checks import check_quantity
 from bayesnull._util.terms import flat_terms
+from bayesnull.adapters.anova.programs import is_anova_table
+from bayesnull.adapters.anova.rows import settled, with_f
+from bayesnull.adapters.anova.table import read_anova
 from bayesnull.adapters.layouts import fill_draft
 from bayesnull.adapters.pingouin.associations import FISHER_Z, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
@@ -50,9 +53,17 @@ def is_effects_table(frame: pd.DataFrame) -> bool:
 
 
 def _read_foreign(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> Effects:
+    if is_anova_table(frame):
+        return read_anova(frame, lambda term: _resolved(frame, term, given))
     draft = Draft.start(Sheet(frame), given, needs_units)
     fill_draft(draft)
     return complete(draft)
+
+
+def _resolved(frame: pd.DataFrame, term: pd.Index, given: dict[str, Any]) -> dict[str, Any]:
+    """Turn overrides that name a column, or are labelled by term, into values."""
+    draft = Draft.start(Sheet(frame, only=()), {"term": term} | given, needs_units=False)
+    return {role: getattr(draft, role) for role in given}
 
 
 def _read_own(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> Effects:
@@ -65,7 +76,7 @@ def _read_own(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> 
         sheet = Sheet(frame, only=(*COLUMNS, "t"))
     draft = Draft.start(sheet, given, needs_units)
     draft.take("t")
-    effects = _finished(draft)
+    effects = settled(with_f(_finished(draft), frame), given)
     return replace(
         effects,
         keys=frame.iloc[:, :first] if first else None,
@@ -92,7 +103,7 @@ def overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Ef
     draft.offer(**known)
     new = _finished(draft)
     numbers = {role: getattr(new, role) for role in NUMBERS}
-    return replace(effects, term=flat_terms(new.term), t=new.t, **numbers)
+    return settled(replace(effects, term=flat_terms(new.term), t=new.t, **numbers), given)
 
 
 def _finished(draft: Draft) -> Effects:

@@ -5,14 +5,17 @@ from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import fdtrc, ndtri, stdtrit
 
+from bayesnull.adapters.anova.degrees import MOST_DF, whole_df
 from bayesnull.adapters.pingouin.associations import FISHER_Z, fisher_se, fisher_z
 from bayesnull.adapters.tables.rounding import hidden_null
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 _LEVEL = 0.95
+_MOST_GROUPS = 100
+_PRECISION = 1e-14
 
 
 def read_ttest(result: Any) -> Effects:
@@ -65,6 +68,31 @@ def read_pearsonr(result: Any) -> Effects:
     return Effects(term=term, estimate=fisher_z(r, term), se=fisher_se(n, term), scale=FISHER_Z)
 
 
+def read_f_oneway(result: Any) -> pd.DataFrame:
+    """Recover both df, which scipy does not keep, as the only whole numbers that give its p."""
+    f, p = np.ravel(result.statistic), np.ravel(result.pvalue)
+    df1, df = np.full((2, len(f)), np.nan)
+    numerators = np.arange(1.0, _MOST_GROUPS)
+    # The tests of one call have the same groups, and mostly the same size.
+    for row in np.argsort(np.abs(p - 0.01)):
+        if np.isnan(df[row]) and 0 < p[row] < 1:
+            pair = whole_df(f[row], p[row], numerators, _PRECISION)
+            if np.isnan(pair[0]):
+                break
+            numerators = np.array(pair[:1])
+            fits = np.isnan(df) & (np.abs(fdtrc(*pair, f) - p) <= _PRECISION * p)
+            df1[fits], df[fits] = pair
+    if np.any(np.isnan(df) & ~np.isnan(f)):
+        raise BayesNullError(
+            "f_oneway does not keep its df. Its p-value fixes them only with equal_var=True, "
+            f"0 < p < 1, and up to {_MOST_GROUPS} groups and {MOST_DF:,} observations. Use "
+            "bayesnull.anova on the data, or bayesnull.bayes_factor_f(f, df1, df2, ...)."
+        )
+    # These are the headings of pingouin's one-way ANOVA.
+    columns = {"ddof1": df1, "ddof2": df, "F": f, "np2": f * df1 / (f * df1 + df)}
+    return pd.DataFrame({"term": _terms(result.statistic, "group")} | columns)
+
+
 def refuse_binomtest(result: Any) -> NoReturn:
     """Point to the exact binomial Bayes factor."""
     raise BayesNullError(
@@ -83,5 +111,6 @@ ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "scipy.Ttest_indResult": read_bare_t,
     "scipy.LinregressResult": read_linregress,
     "scipy.PearsonRResult": read_pearsonr,
+    "scipy.F_onewayResult": read_f_oneway,
     "scipy.BinomTestResult": refuse_binomtest,
 }

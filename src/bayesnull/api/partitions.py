@@ -8,11 +8,14 @@ import pandas as pd
 lazy from dask import delayed
 lazy from dask.dataframe.utils import make_meta
 
+from bayesnull.adapters import is_effects_table
+from bayesnull.adapters.anova.programs import is_anova_table
 from bayesnull.api.pipeline import Settings
 from bayesnull.api.sources import read
 from bayesnull.api.table_priors import Census, census_of, merge_censuses, needs_units
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
+from bayesnull.result.recall import recorded_suffixes
 
 type Attach = Callable[[pd.DataFrame, Census | None], pd.DataFrame]
 
@@ -39,6 +42,11 @@ def attach_lazily(
             "Add them with .assign(), and pass the column's name."
         )
     empty = make_meta(source)
+    if is_anova_table(empty) and not is_effects_table(empty) and not recorded_suffixes(empty):
+        raise BayesNullError(
+            "The rows of an ANOVA table are read together, so it cannot be split into partitions. "
+            "Call .compute() first, or make the Dask frame from bayesnull.tidy(table)."
+        )
     meta, census = attach(empty, None), None
     # Whether a term exists, an intercept stands alone or any row has n_eff, is a fact about the
     # whole table.

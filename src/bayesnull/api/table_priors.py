@@ -34,6 +34,7 @@ class Census:
     has_effects: bool
     """Whether any row is more than an intercept."""
     has_n_eff: bool
+    has_se: bool
 
 
 def census_of(effects: Effects, names: list[Any]) -> Census:
@@ -41,7 +42,10 @@ def census_of(effects: Effects, names: list[Any]) -> Census:
     distinct = flat_terms(effects.term).unique() if names else effects.term[:0]
     terms = distinct[_shortlist(distinct, names)].tolist()
     return Census(
-        terms, _has_effects(effects, is_intercept(effects.term)), not np.isnan(effects.n_eff).all()
+        terms,
+        _has_effects(effects, is_intercept(effects.term)),
+        not np.isnan(effects.n_eff).all(),
+        not np.isnan(effects.se).all(),
     )
 
 
@@ -50,7 +54,10 @@ def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
     terms = list(dict.fromkeys(term for part in parts for term in part.terms))
     _terms_named(names, terms)
     return Census(
-        terms, any(part.has_effects for part in parts), any(part.has_n_eff for part in parts)
+        terms,
+        any(part.has_effects for part in parts),
+        any(part.has_n_eff for part in parts),
+        any(part.has_se for part in parts),
     )
 
 
@@ -78,6 +85,8 @@ def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list
     for each, rows in assignments:
         if each.standardized and not (whole and whole.has_n_eff):
             _check_sample_size(effects, rows)
+        elif not each.standardized and effects.f is not None and not (whole and whole.has_se):
+            _check_units(effects, rows)
     return assignments
 
 
@@ -227,7 +236,24 @@ def lacking_n_eff(effects: Effects, h1: Sequence[Assignment]) -> Mask | None:
 
 def _tested(effects: Effects) -> Mask:
     estimate, se, df = map(effects.per_row, ("estimate", "se", "df"))
-    return ~np.isnan(estimate / se if effects.t is None else effects.t) & ~np.isnan(df)
+    has_t = ~np.isnan(estimate / se if effects.t is None else effects.t)
+    return (has_t if effects.f is None else has_t | ~np.isnan(effects.f)) & ~np.isnan(df)
+
+
+def _check_units(effects: Effects, rows: Any) -> None:
+    """Refuse a prior in raw units where no F has an se."""
+    at = slice(None) if rows is None else rows
+    if np.isnan(effects.per_row("se")[at]).all():
+        refuse(
+            _tested(effects)[at],
+            np.nan,
+            "F has no units, so a prior in raw units needs se",
+            "Use bayesnull.anova on the data or the fit, or a standardized prior such as JZS(). "
+            "Or pass se=, the SE of a difference between two levels, or for one numerator df the "
+            "signed effect as estimate=. A table gives se only with sums of squares (pingouin's "
+            "detailed=True) and terms that are all plainly factors, such as C(group).",
+            effects.table.index[at],
+        )
 
 
 def _check_sample_size(effects: Effects, rows: Any) -> None:
@@ -235,6 +261,16 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
     at = slice(None) if rows is None else rows
     tested, unknown = _tested(effects)[at], np.isnan(effects.per_row("n_eff")[at])
     if (unknown | ~tested).all():
+        if effects.f is not None:
+            refuse(
+                tested & ~np.isnan(effects.per_row("f")[at]),
+                np.nan,
+                "A standardized prior needs n_eff",
+                "This source does not fix it. Use bayesnull.anova on the data or the fit, or "
+                "bayesnull.compare_models. Or pass n_eff=: the subjects per level of the term, "
+                "halved if it has a between-subject factor, or N / 4 for slopes.",
+                effects.table.index[at],
+            )
         refuse(
             tested,
             np.nan,

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bayesnull._util.terms import flat_terms
 from bayesnull.adapters import is_effects_table
 from bayesnull.api.sources import read
-from bayesnull.effects import NUMBERS, Effects
+from bayesnull.effects import JOINT, NUMBERS, Effects
 
 
 def tidy(
@@ -60,6 +61,11 @@ def effects_table(effects: Effects) -> pd.DataFrame:
         return effects.to_frame()
     if is_effects_table(source):
         numbers = {role: effects.per_row(role).copy() for role in NUMBERS}
+        if set(JOINT) <= set(source.columns):
+            numbers |= {
+                role: np.nan if effects.f is None else effects.per_row(role).copy()
+                for role in JOINT
+            }
         return source.assign(term=flat_terms(effects.term).array, **numbers)
     table = effects.to_frame()
     # Row numbers are kept, so that the result lines up with a filtered source.

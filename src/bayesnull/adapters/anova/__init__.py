@@ -1,0 +1,1 @@
+"""Read tables of F tests, whichever program wrote them."""
