@@ -63,7 +63,9 @@ def effects_table(effects: Effects) -> pd.DataFrame:
         numbers = {role: effects.per_row(role).copy() for role in NUMBERS}
         if set(JOINT) <= set(source.columns):
             numbers |= {
-                role: np.nan if effects.f is None else effects.per_row(role).copy()
+                role: np.full(len(effects), np.nan)
+                if effects.f is None
+                else effects.per_row(role).copy()
                 for role in JOINT
             }
         return source.assign(term=flat_terms(effects.term).array, **numbers)
