@@ -6,6 +6,7 @@ from bayesnull.accessor import BayesNullAccessor
 from bayesnull.errors import BayesNullError, BayesNullWarning
 lazy import bayesnull.heuristics as heuristics
 lazy from bayesnull.adapters import log_odds_ratio, register_adapter
+lazy from bayesnull.api.anova import anova
 lazy from bayesnull.api.attach import attach
 lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_t
 lazy from bayesnull.api.binomial import bayes_factor_binomial
@@ -69,6 +70,7 @@ __all__ = [
     "Uniform",
     "Versus",
     "additivity",
+    "anova",
     "attach",
     "awareness",
     "awareness_measures",

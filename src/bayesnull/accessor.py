@@ -42,6 +42,7 @@ class BayesNullAccessor(_Accessor):
     """
 
     additivity = _Method()
+    anova = _Method()
     awareness = _Method()
     awareness_measures = _Method()
     bayes_factor = _Method()

@@ -54,7 +54,7 @@ class Contrasts:
 
 def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[Labels]) -> Contrasts:
     """Cross the request's rules. Factors that it leaves out are averaged with equal weights."""
-    cells = _count_cells(factors)
+    cells = count_cells(factors)
     known = {factor.name: factor for factor in factors}
     asked = {name: rule._rows(known[name]) for name, rule in request.rules.items()}
     for factor in by:
@@ -119,7 +119,7 @@ def side_by_side(requests: Sequence[Sequence[Any]], repeats: int) -> list[Any]:
     return fields
 
 
-def _count_cells(factors: Sequence[Labels]) -> int:
+def count_cells(factors: Sequence[Labels]) -> int:
     """Count the cells of the full crossing, refusing too many."""
     cells = math.prod(len(factor.levels) for factor in factors)
     if cells > MAX_CELLS:

@@ -16,8 +16,8 @@ from bayesnull.errors import BayesNullError
 
 type EqualVariance = bool | Literal["auto"]
 
-_BLOCK_VALUES = 2_000_000
-_ROUNDING = 8 * np.finfo(float).eps
+BLOCK_VALUES = 2_000_000
+ROUNDING = 8 * np.finfo(float).eps
 _FAILURES = (
     "a group that it needs has no subject with data in every cell that it needs, "
     "so give weight only to levels that were observed together",
@@ -64,7 +64,7 @@ def weighted_effects(
         details=frozendict(
             n=tests["n"].ravel(),
             n_dropped=(enrolled[:, None] - tests["n_scored"]).ravel(),
-            error_term=_error_terms(tests["welch"].ravel(), *factors),
+            error_term=error_terms(tests["welch"].ravel(), *factors),
         ),
     )
 
@@ -88,7 +88,7 @@ def _weighted_tests(
 
 
 def _blocks(rows: int, values_per_row: int, label: str) -> Iterable[slice]:
-    return blocks(rows, max(1, _BLOCK_VALUES // max(1, values_per_row)), label)
+    return blocks(rows, max(1, BLOCK_VALUES // max(1, values_per_row)), label)
 
 
 def subject_scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
@@ -97,7 +97,7 @@ def subject_scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
     filled.data[:] = 1
     needed = (weights != 0).astype(float)
     complete = filled @ needed.T == needed.sum(axis=1)
-    rounding = _ROUNDING * (abs(means) @ np.abs(weights).T)
+    rounding = ROUNDING * (abs(means) @ np.abs(weights).T)
     return np.where(complete, means @ weights.T, np.nan), np.where(complete, rounding, 0)
 
 
@@ -162,7 +162,7 @@ def _welch(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[F
     return variance, 1 / (fractions**2 / np.maximum(n - 1, 1)).sum(axis=-1)
 
 
-def _error_terms(welch: Mask, has_within: bool, has_between: bool) -> Texts:
+def error_terms(welch: Mask, has_within: bool, has_between: bool) -> Texts:
     """Name the source of each row's standard error."""
     if not has_between:
         return "per-subject scores" if has_within else "one sample"
