@@ -16,7 +16,7 @@ import bayesnull as bn
 from api.reference import half_normal_bfs
 
 RESULTS = ["se_corrected", "prior", "bf10", "log_bf10", "evidence", "rr_lower", "rr_upper"]
-RESULTS += ["bayesnull_record"]
+RESULTS += ["note", "bayesnull_record"]
 PRIOR = bn.HalfNormal(4)
 FRAME = pd.DataFrame({"estimate": [3.0, -1.0, 8.0], "se": [2.0, 1.0, 2.0], "df": [5.0, 40.0, 12.0]})
 EXPECTED = half_normal_bfs(FRAME["estimate"], FRAME["se"], FRAME["df"], 4)
@@ -84,8 +84,8 @@ def test_added_columns_and_their_order():
     assert isinstance(result["evidence"].dtype, pd.CategoricalDtype)
     assert result.attrs == {}
     assert bn.attach(bare, PRIOR, robustness=False).columns.tolist() == [
-        *result.columns[:-3],
-        RESULTS[-1],
+        *result.columns[:-4],
+        *RESULTS[-2:],
     ]
 
 
@@ -96,7 +96,7 @@ def test_empty_frames(name, prior):
     empty = (source if isinstance(source, pd.DataFrame) else bn.tidy(source)).head(0)
     result = bn.attach(empty, prior)
     assert len(result) == 0
-    assert result.columns[-8:].tolist() == RESULTS
+    assert result.columns[-9:].tolist() == RESULTS
     assert result["bf10"].dtype == np.float64
 
 
@@ -133,7 +133,7 @@ def test_suffix_lets_two_priors_share_a_table():
         bn.attach(first, PRIOR)
     both = bn.attach(first, bn.HalfNormal(-2), suffix="_down")
     assert_frame_equal(both[first.columns], first)
-    assert both.columns[-8:].tolist() == [f"{name}_down" for name in RESULTS]
+    assert both.columns[-9:].tolist() == [f"{name}_down" for name in RESULTS]
     assert_allclose(both["bf10_down"], half_normal_bfs(*FRAME.to_numpy().T, -2))
 
 

@@ -193,3 +193,8 @@ def test_prevalence_keeps_labels_and_missing_subjects():
     assert "from 2 subjects: mean 0.5, 95% interval [0.025, 0.975]" in repr(prevalence)
     with pytest.raises(bn.BayesNullError, match="between 0 and 1"):
         prevalence.interval(95)
+
+
+@pytest.mark.parametrize(("hits", "trials"), [([0, 0], 10**6), ([32] * 20, 32)])
+def test_a_shared_floor_or_ceiling_is_no_evidence_of_differences(hits, trials):
+    assert bn.homogeneity(hits, trials).bf10 == pytest.approx(1)

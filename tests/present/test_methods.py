@@ -8,6 +8,7 @@ from bayesnull.present.methods import Method, Model, methods_paragraph
 
 PLAIN = Method(
     guarded=False,
+    ratios=False,
     df_rules=[],
     likelihoods=["corrected"],
     corrected=True,

@@ -353,3 +353,12 @@ def test_our_caveats_are_reported_and_a_users_note_is_not():
     assert "few <b>" in ours.bayes_factor().combine("common").report()
     theirs = pd.DataFrame({"estimate": [1.0], "se": 1, "note": "private"})
     assert "private" not in bn.attach(theirs, bn.HalfNormal(2)).bayesnull.report()
+
+
+def test_the_result_table_says_opposite_too():
+    table = pd.DataFrame({"estimate": [-12, 1], "se": 2, "df": 40})
+    said = ["the effect is in the opposite direction", ""]
+    assert bn.attach(table, bn.HalfNormal(10))["note"].tolist() == said
+    theirs = bn.attach(table.assign(Note="mine"), bn.HalfNormal(10))
+    assert (theirs["Note"].tolist(), theirs["bayesnull_note"].tolist()) == (["mine"] * 2, said)
+    assert "opposite" not in theirs.bayesnull.bayes_factor(bn.HalfNormal(-10))[0].report()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesnull.api.partitions import attach_lazily, is_dask_frame
 from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, with_results
-from bayesnull.api.sources import read
+from bayesnull.api.sources import as_printed, read
 from bayesnull.api.table_priors import Census, Priors, needs_units
 from bayesnull.engine.likelihoods import LikelihoodName
 from bayesnull.priors import Prior
@@ -20,6 +20,10 @@ def attach(
     estimate: Any = None,
     se: Any = None,
     t: Any = None,
+    ci: tuple[Any, Any] | None = None,
+    level: float | None = None,
+    p: Any = None,
+    ratio: bool = False,
     df: Any = None,
     null: Any = None,
     n_eff: Any = None,
@@ -44,6 +48,8 @@ def attach(
         intercept among other terms unless it is named.
     estimate, se, t, df, null, n_eff, term : column name or values, optional
         Override what was recognised.
+    ci, level, p, ratio
+        As in `tidy`.
     likelihood : {"auto", "corrected", "t", "normal"}
         As in `bayes_factor`. Standardized priors always use the noncentral t.
     against : Prior, optional
@@ -75,7 +81,7 @@ def attach(
     """
     check_suffix(suffix)
     overrides = {"term": term, "estimate": estimate, "se": se, "t": t, "df": df}
-    overrides |= {"null": null, "n_eff": n_eff}
+    overrides |= {"null": null, "n_eff": n_eff} | as_printed(ci, level, p, ratio)
     settings = Settings(likelihood, against, threshold)
     add_results = partial(_attach, prior, overrides, settings, robustness, suffix)
     if is_dask_frame(source):

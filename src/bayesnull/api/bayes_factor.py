@@ -7,8 +7,9 @@ import numpy as np
 
 from bayesnull._util.arrays import Values
 from bayesnull._util.checks import check_quantity, refuse, se_from_t
+from bayesnull._util.printed import on_log_scale, read_p, se_from_interval, se_from_p
 from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, weigh
-from bayesnull.api.sources import check_recorded, is_source, once, read, with_prior_last
+from bayesnull.api.sources import as_printed, check_recorded, is_source, once, read, with_prior_last
 from bayesnull.api.table_priors import Priors, needs_units
 from bayesnull.engine.likelihoods import LikelihoodName
 from bayesnull.errors import BayesNullError
@@ -18,6 +19,7 @@ from bayesnull.result.bayes_factor import BayesFactor
 from bayesnull.result.layout import Layout, lay_out
 
 _DEFAULT_JZS = JZS()
+_SPREADS = frozenset({"se", "t", "ci", "p"})
 
 
 def bayes_factor(
@@ -30,6 +32,10 @@ def bayes_factor(
     estimate: Any = None,
     se: Any = None,
     t: Any = None,
+    ci: tuple[Any, Any] | None = None,
+    level: float | None = None,
+    p: Any = None,
+    ratio: bool = False,
     df: Any = None,
     null: Any = None,
     n_eff: Any = None,
@@ -65,8 +71,17 @@ def bayes_factor(
         What H1 predicts for estimate − null.
     t : float, array or Series, optional
         In place of `se`, which is then (estimate − null) / t.
+    ci : (lower, upper), optional
+        A confidence interval, in place of `se`. It uses the t quantile when `df` is finite.
+    level : float, optional
+        The level of `ci`. The default is 0.95.
+    p : float, array or Series, optional
+        An exact two-sided p-value, in place of `se`.
+    ratio : bool
+        Whether the estimate, `ci` and `null` are odds, hazard or risk ratios. Their logs are
+        taken, so the prior is on the log ratio. An `se` must be that of the log.
     null : float, array or Series
-        The value under H0.
+        The value under H0. The default is 0, or 1 for a ratio.
     n_eff : float, array or Series, optional
         For a standardized prior: n for one sample or n pairs, n1 n2 / (n1 + n2) for two groups.
     term : column name or values, optional
@@ -96,11 +111,19 @@ def bayes_factor(
     (0.3, 'H0')
     >>> round(bn.bayes_factor(1, 2, prior=bn.HalfNormal(10), against=bn.Uniform(-1, 1)).bf10, 5)
     0.31389
+
+    A hazard ratio from a paper, where a ratio of about 0.7 was expected:
+
+    >>> import math
+    >>> prior = bn.HalfNormal(math.log(0.7))
+    >>> round(bn.bayes_factor(0.76, ci=(0.56, 1.03), ratio=True, prior=prior).bf10, 5)
+    2.80382
     """
     prior, source, second, third = with_prior_last(prior, source, se_or_prior, df_or_prior)
     settings = Settings(likelihood, against, threshold)
     given = {"estimate": estimate, "se": once("se", second, se), "t": t}
     given |= {"df": once("df", third, df), "null": null, "n_eff": n_eff}
+    given |= as_printed(ci, level, p, ratio)
     if is_source(source):
         if second is not None:
             check_prior(second)
@@ -125,27 +148,41 @@ def _from_source(
 
 
 def _from_estimate(given: dict[str, Any], prior: Any, settings: Settings) -> BayesFactor:
-    se, t, df, null, n_eff = given["se"], given["t"], given["df"], given["null"], given["n_eff"]
-    if se is None and t is None:
-        raise BayesNullError("Give either se or t with the estimate. For raw scores, use bn.ttest.")
-    if se is not None and t is not None:
-        raise BayesNullError("Give either se or t, but not both: t only serves to find the SE.")
-    inputs = {
-        "estimate": given["estimate"],
-        **({"se": se} if t is None else {"t": t}),
-        "df": math.inf if df is None else df,
-        "null": 0.0 if null is None else null,
-        **({} if n_eff is None else {"n_eff": n_eff}),
-    }
+    inputs = {name: value for name, value in given.items() if value is not None}
+    ratio, level = inputs.pop("ratio", False), inputs.pop("level", 0.95)
+    if len(spreads := inputs.keys() & _SPREADS) != 1:
+        raise BayesNullError(
+            "Give either se or t, but not both: t, ci and p only serve to find the SE."
+            if spreads
+            else "Give either se or t with the estimate, or ci or p. For raw scores, use bn.ttest."
+        )
+    inputs = {"estimate": None, "df": math.inf, "null": float(ratio)} | inputs
+    if "ci" in inputs:
+        inputs["lower"], inputs["upper"] = inputs.pop("ci")
+    if "p" in inputs:
+        read_p(inputs["p"])
     layout, numbers = lay_out(inputs, prior, *settings.rivals)
-    observed: dict[str, Values] = dict(zip(inputs, numbers, strict=True))
-    for role, values in observed.items():
-        check_quantity(role, values, layout.labels)
-    if t is not None:
-        estimate = observed.pop("estimate")
-        se = se_from_t(estimate - observed["null"], observed.pop("t"), layout.labels)
-        observed = {"estimate": estimate, "se": se} | observed
-    return weigh(observed, layout, prior, settings)
+    found: dict[str, Values] = dict(zip(inputs, numbers, strict=True))
+    labels = layout.labels
+    for role in found.keys() - {"lower", "upper", "p"}:
+        check_quantity(role, found[role], labels)
+    estimate, df, null = found["estimate"], found["df"], found["null"]
+    if "ci" in spreads:
+        ends = found["lower"], found["upper"]
+        found["se"] = se_from_interval(estimate, *ends, df, level, ratio, labels)
+    if ratio:
+        estimate, null = (
+            on_log_scale(estimate, "estimate", labels),
+            on_log_scale(null, "null", labels),
+        )
+    if "t" in spreads:
+        found["se"] = se_from_t(estimate - null, found["t"], labels)
+    if "p" in spreads:
+        found["se"] = se_from_p(estimate - null, found["p"], df, labels)
+    observed = {"estimate": estimate, "se": found["se"], "df": df, "null": null}
+    if "n_eff" in found:
+        observed["n_eff"] = found["n_eff"]
+    return weigh(observed, layout, prior, settings, scale="log ratio" if ratio else None)
 
 
 def bayes_factor_t(

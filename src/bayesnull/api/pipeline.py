@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Mask
 from bayesnull._util.checks import check_choice, checked_threshold
 from bayesnull._util.columns import with_columns
 from bayesnull._util.names import Names, listing
-from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table, lacking_n_eff
-from bayesnull.effects import JOINT, NUMBERS, Effects, Texts, join_notes
+from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table
+from bayesnull.effects import JOINT, NUMBERS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS, LikelihoodName
 from bayesnull.engine.likelihoods.base import Observed
 from bayesnull.errors import BayesNullError
@@ -31,7 +30,6 @@ RECORDED = sentinel("RECORDED")
 """A setting that the call leaves to a result table's record, or else to its default."""
 
 _DEFAULTS = Hypotheses((), (), DEFAULT_LIKELIHOOD, DEFAULT_THRESHOLD)
-_NO_N_EFF = "no B: a standardized prior needs n_eff, so pass n_eff= or use a prior in raw units"
 
 
 @dataclass(slots=True)
@@ -73,12 +71,13 @@ def weigh(
     prior: Prior,
     settings: Settings,
     likelihood: str = DEFAULT_LIKELIHOOD,
+    scale: str | None = None,
 ) -> BayesFactor:
     """Test numbers that have been laid out as rows. `likelihood` is the default for their kind."""
     defaults = Hypotheses((), (), likelihood, DEFAULT_THRESHOLD)
     h0 = [Assignment(layout.bind(each)) for each in settings.rivals]
     hypotheses = settings.hypotheses([Assignment(layout.bind(prior))], h0, defaults)
-    sample = Sample(observed, Naming(layout.rows, layout.labels))
+    sample = Sample(observed, Naming(layout.rows, layout.labels), {"scale": scale} if scale else {})
     return BayesFactor._of(analyse(sample, hypotheses), layout)
 
 
@@ -104,10 +103,6 @@ def analyse_effects(
     }
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
     remarks = {name: copy(text) for name, text in effects.remarks().items()}
-    if recalled and "notes" in remarks:
-        remarks["notes"] = _without_n_eff_note(remarks["notes"])
-    if (lacking := lacking_n_eff(effects, h1)) is not None and lacking.any():
-        remarks["notes"] = join_notes(remarks.get("notes", ""), _n_eff_note(lacking))
     sample = Sample(observed, naming, remarks)
     return analyse(sample, settings.hypotheses(h1, h0, recorded))
 
@@ -117,9 +112,16 @@ def with_results(
 ) -> pd.DataFrame:
     """Add an analysis and its record to the table of its effects."""
     table = effects.table
-    names = [name + suffix for name in (*RESULTS, *(REGION if robustness else ()), RECORD)]
-    _refuse_taken(table, names)
-    table = _with_n_eff_note(effects, analysis, suffix)
+    names = {name: name + suffix for name in (*RESULTS, *(REGION if robustness else ()), RECORD)}
+    # Only the note of a table that was built here may be rewritten.
+    is_taken = effects.source is not None and Names(table.columns).find("note" + suffix)
+    note = ("bayesnull_note" if is_taken else "note") + suffix
+    if taken := [name for name in (*names.values(), *[note] * bool(is_taken)) if name in table]:
+        raise BayesNullError(
+            f"The table already has {listing(taken)}, and nothing is overwritten. "
+            "Pass suffix=, such as suffix='_2', to add a second set of results."
+        )
+    names["note"] = note
     fields: list[Any] = [grouped_by([] if effects.keys is None else effects.keys.columns.tolist())]
     if effects.source is not None:
         shown = "estimate", "se", "df", *(() if effects.f is None else JOINT)
@@ -131,7 +133,7 @@ def with_results(
     # pandas copies an array that it is given, but not a Series.
     return with_columns(
         table,
-        {name + suffix: pd.Series(v, index=table.index, copy=False) for name, v in results.items()},
+        {names[name]: pd.Series(v, index=table.index, copy=False) for name, v in results.items()},
     )
 
 
@@ -151,38 +153,6 @@ def check_suffix(suffix: object) -> None:
     """Refuse a suffix that cannot end a column's name."""
     if not isinstance(suffix, str):
         raise BayesNullError(f"suffix must be text, such as '_2', not {suffix!r}.")
-
-
-def _refuse_taken(table: pd.DataFrame, names: list[str]) -> None:
-    if taken := [name for name in names if name in table.columns]:
-        raise BayesNullError(
-            f"The table already has {listing(taken)}, and nothing is overwritten. "
-            "Pass suffix=, such as suffix='_2', to add a second set of results."
-        )
-
-
-def _with_n_eff_note(effects: Effects, analysis: Analysis, suffix: str) -> pd.DataFrame:
-    """Say in the effects' table which rows a standardized prior had to pass over."""
-    table, lacking = effects.table, lacking_n_eff(effects, analysis.hypotheses.h1)
-    # A caller's table gets the column even if it is empty, so that all its parts get the same.
-    if lacking is None or (effects.source is None and not lacking.any()):
-        return table
-    if effects.source is None and effects.notes is not None:
-        return with_columns(table, {"note": analysis.sample.remarks["notes"]})
-    name = ("bayesnull_note" if Names(table.columns).find("note" + suffix) else "note") + suffix
-    _refuse_taken(table, [name])
-    return with_columns(table, {name: pd.array(_n_eff_note(lacking), dtype="str")})
-
-
-def _n_eff_note(lacking: Mask) -> np.typing.NDArray[np.object_]:
-    return np.array(["", _NO_N_EFF], dtype=object)[lacking.astype(np.intp)]
-
-
-def _without_n_eff_note(notes: Texts) -> Texts:
-    """Drop a note that was about an earlier prior."""
-    codes, texts = pd.factorize(np.ravel(np.asarray(notes, dtype=object)))
-    kept = np.array([text.removesuffix(_NO_N_EFF).removesuffix("; ") for text in texts], object)
-    return kept[codes].reshape(np.shape(notes))[()]
 
 
 def _naming(effects: Effects) -> Naming:

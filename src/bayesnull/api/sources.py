@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.names import listing
+from bayesnull._util.printed import interval_ends
 from bayesnull.adapters.reading import overridden, read_effects
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
@@ -82,3 +83,15 @@ def once(name: str, by_position: Any, by_name: Any) -> Any:
     if by_position is not None and by_name is not None:
         raise BayesNullError(f"{name} is given twice, by position and as {name}=. Drop one.")
     return by_name if by_position is None else by_position
+
+
+def as_printed(ci: Any, level: float | None, p: Any, ratio: bool) -> dict[str, Any]:
+    """Check the arguments that stand for an SE or a ratio, and give those that are set."""
+    if ci is None and level is None and p is None and ratio is False:
+        return {}
+    if not isinstance(ratio, bool | np.bool_):
+        raise BayesNullError(f"ratio must be True or False, not {ratio!r}.")
+    if level is not None and ci is None:
+        raise BayesNullError("level= is that of an interval. Give ci=(lower, upper) too.")
+    ci = None if ci is None else interval_ends(ci)
+    return {"ci": ci, "level": level, "p": p, "ratio": bool(ratio) or None}

@@ -1,6 +1,6 @@
 """Give the rows of a table their priors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -221,17 +221,6 @@ def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
         claimed.update(found)
         named.append(found)
     return named
-
-
-def lacking_n_eff(effects: Effects, h1: Sequence[Assignment]) -> Mask | None:
-    """Mark the rows that get no B for want of n_eff, or give None if no prior needs it."""
-    standardized = [rows for prior, rows in h1 if prior.standardized]
-    if not standardized:
-        return None
-    lacking = np.zeros(len(effects), dtype=bool)
-    for rows in standardized:
-        lacking[slice(None) if rows is None else rows] = True
-    return lacking & np.isnan(effects.n_eff) & _tested(effects)
 
 
 def _tested(effects: Effects) -> Mask:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesnull._util.terms import flat_terms
 from bayesnull.adapters import is_effects_table
-from bayesnull.api.sources import read
+from bayesnull.api.sources import as_printed, read
 from bayesnull.effects import JOINT, NUMBERS, Effects
 
 
@@ -17,6 +17,10 @@ def tidy(
     estimate: Any = None,
     se: Any = None,
     t: Any = None,
+    ci: tuple[Any, Any] | None = None,
+    level: float | None = None,
+    p: Any = None,
+    ratio: bool = False,
     df: Any = None,
     null: Any = None,
     n_eff: Any = None,
@@ -31,6 +35,15 @@ def tidy(
         frame of estimates with their standard errors or t values.
     estimate, se, t, df, null, n_eff, term : column name or values, optional
         Override what was recognised. A Series is aligned on the index, or on a model's terms.
+    ci : (lower, upper), optional
+        A confidence interval, in place of `se`. It uses the t quantile when `df` is finite.
+    level : float, optional
+        The level of `ci`. The default is 0.95.
+    p : column name or values, optional
+        An exact two-sided p-value, in place of `se`.
+    ratio : bool
+        Whether the estimate, `ci` and `null` are odds, hazard or risk ratios. Their logs are
+        taken, so the prior is on the log ratio. An `se` must be that of the log.
 
     Returns
     -------
@@ -52,7 +65,8 @@ def tidy(
     0  dose       3.0  2.0  28.0   0.0    NaN
     """
     overrides = {"term": term, "estimate": estimate, "se": se, "t": t, "df": df}
-    return effects_table(read(source, overrides | {"null": null, "n_eff": n_eff})[0])
+    overrides |= {"null": null, "n_eff": n_eff} | as_printed(ci, level, p, ratio)
+    return effects_table(read(source, overrides)[0])
 
 
 def effects_table(effects: Effects) -> pd.DataFrame:

@@ -118,11 +118,14 @@ def homogeneity(
 
 
 def _log_bf(hits: Floats, misses: Floats, method: str) -> Values:
+    gain = _best_fit(hits, misses).sum() - _best_fit(hits.sum(), misses.sum())
     if method == "schwarz":
-        gain = _best_fit(hits, misses).sum() - _best_fit(hits.sum(), misses.sum())
         return gain - (len(hits) - 1) / 2 * np.log(len(hits))
-    apart = _flat_prior(hits, misses).sum() if method == "exact" else log_marginal(hits, misses)
-    return apart - _flat_prior(hits.sum(), misses.sum())
+    common = _flat_prior(hits.sum(), misses.sum())
+    if method == "exact":
+        return _flat_prior(hits, misses).sum() - common
+    # H1 expects rates near 0 and 1, so a floor or ceiling alone would count as a difference.
+    return np.minimum(log_marginal(hits, misses) - common, gain)
 
 
 def _flat_prior(hits: Values, misses: Values) -> Floats:

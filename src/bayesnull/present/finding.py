@@ -11,10 +11,16 @@ SEVERAL = "per row"
 
 FISHER_Z, FROM_NULL, TYPICAL = "Fisher z", "from null", "typical difference"
 OPPOSITE = "the effect is in the opposite direction"
+RATIOS = {
+    "log ratio": "ratio",
+    "log odds ratio": "*OR*",
+    "log hazard ratio": "*HR*",
+    "log risk ratio": "risk ratio",
+}
 # What to call estimates that are not on the scale of the data.
 SCALES = {
     FISHER_Z: "Fisher's *z*",
-    "log odds ratio": "log *OR*",
+    **{scale: f"log {name}" for scale, name in RATIOS.items()},
     FROM_NULL: "distance from null",
     TYPICAL: "typical difference",
 }
@@ -36,6 +42,8 @@ class Finding:
     scale: str | None = None
     """A key of `SCALES`, if one applies."""
     notes: str = ""
+    side: float = 0.0
+    """The sign that H1 predicts, or 0."""
     opposite: bool = False
     """Whether the effect is clearly on the side that H1 does not predict."""
     estimate: float = math.nan

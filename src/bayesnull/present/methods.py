@@ -88,6 +88,7 @@ class Method(NamedTuple):
     """Whether any SE was enlarged past the small-df correction."""
     df_rules: Sequence[str]
     fisher_z: bool
+    ratios: bool
     has_p: bool
     models: Sequence[Model]
     against: Sequence[Prior | None]
@@ -130,6 +131,8 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
         yield t"Degrees of freedom {_DF_RULES.get(rule, f'followed {rule}')}."
     if method.fisher_z:
         yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
+    if method.ratios:
+        yield t"Ratios were tested, and H1 stated, as their natural logs."
     yield from _h1(method.models, markup)
     if any(name.startswith("joint") or name == "noncentral F" for name in method.likelihoods):
         yield (

@@ -42,6 +42,16 @@ def correlation(r: float) -> str:
     return f"{r:z.{2 if abs(r) < 0.99 else 4}f}".replace("0.", ".")
 
 
+def ratio(log_ratio: float, se: float = 0.1) -> str:
+    """Write a ratio from its log, finely enough to show a change of one SE."""
+    if abs(log_ratio) > 700:
+        return "0" if log_ratio < 0 else "inf"
+    value = math.exp(log_ratio)
+    if not 1e-3 < value < 1e5:
+        return f"{value:.2e}"
+    return f"{value:.{max(2, math.ceil(-math.log10(value * min(se, 0.1)) + 0.3))}f}"
+
+
 def statistic(value: float) -> str:
     """Write t or F."""
     return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.2e}"

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from string.templatelib import Template
 
-from scipy.special import chdtrc, fdtrc, stdtr
+from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import FISHER_Z, OPPOSITE, SCALES, SEVERAL, Finding
+from bayesnull.present.finding import FISHER_Z, OPPOSITE, RATIOS, SCALES, SEVERAL, Finding
 from bayesnull.present.markup import Markup, joined
 
 _COMBINED = {"independent": "each with its own effect", "common": "sharing one effect"}
@@ -43,7 +43,27 @@ def _sentence(finding: Finding, symbol: str) -> Template:
 def region(finding: Finding) -> str:
     """Write the robustness region. Priors of several sizes are stretched by a common factor."""
     ends = rounding.region(finding.lower, finding.upper, finding.size)
-    return f"{ends} × each size" if finding.notation == SEVERAL else ends
+    if finding.notation == SEVERAL:
+        return f"{ends} × each size"
+    if finding.scale in RATIOS and not finding.is_standardized:
+        return f"{ends} (ratios of {as_ratios(finding, finding.lower, finding.upper)})"
+    return ends
+
+
+def as_ratios(finding: Finding, *sizes: float) -> str:
+    """Write sizes of H1 as the ratios that they predict."""
+    null = 0.0 if math.isnan(finding.null) else finding.null
+    text = " to ".join(rounding.ratio(null + (finding.side or 1) * size) for size in sizes)
+    return text if finding.side else f"{text}, either way"
+
+
+def ratio_and_interval(finding: Finding) -> tuple[str, str]:
+    """Write an estimate that is a log as the ratio itself, with its 95% interval."""
+    reach = finding.se * stdtrit(finding.df, 0.975)
+    lower, ratio, upper = (
+        rounding.ratio(finding.estimate + side * reach, finding.se) for side in (-1, 0, 1)
+    )
+    return ratio, f"[{lower}, {upper}]"
 
 
 def conclusion(finding: Finding) -> str:
@@ -61,6 +81,8 @@ def _b_clause(finding: Finding) -> Template:
     """Write B, with the model of H1 as its subscript."""
     model = t"" if finding.notation == SEVERAL else t"{finding.notation or '':sub}"
     clause = t"*B*{model} = {rounding.bayes_factor(finding.log_bf, finding.threshold):number}"
+    if finding.scale in RATIOS and finding.notation != SEVERAL and not finding.is_standardized:
+        clause += t" (size of H1: a ratio of {as_ratios(finding, finding.size):number})"
     if finding.against == SEVERAL:
         return clause + t" against each one's own H0"
     return clause if finding.against is None else clause + t" against {finding.against:number}"
@@ -78,6 +100,10 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
     if finding.has_estimate:
         if finding.scale == FISHER_Z:
             yield t"*r* = {rounding.correlation(math.tanh(finding.estimate)):number}"
+        if finding.scale in RATIOS:
+            ratio, interval = ratio_and_interval(finding)
+            called = t"{RATIOS[finding.scale]:words}" if symbol == "M" else t"{symbol:symbol}"
+            yield t"{called} = {ratio:number}, 95% CI {interval:number}"
         estimate = rounding.measurement(finding.estimate, finding.se)
         yield t"{estimate_name(finding.scale, symbol)} = {estimate:number}{null}"
         if finding.was_corrected:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string.templatelib import Template
 
 from bayesnull.present import rounding
-from bayesnull.present.finding import Finding
+from bayesnull.present.finding import RATIOS, Finding
 from bayesnull.present.markup import Markup, joined
 from bayesnull.present.sentences import (
     check_symbol,
@@ -13,12 +13,13 @@ from bayesnull.present.sentences import (
     counted,
     data_clauses,
     estimate_name,
+    ratio_and_interval,
     region,
     significance_test,
 )
 
 _COLUMNS = (
-    *("Term", "Successes", "Trials", "M", "Null", "*SE*", "Corrected *SE*"),
+    *("Term", "Successes", "Trials", "Ratio", "95% CI", "M", "Null", "*SE*", "Corrected *SE*"),
     *("*t*", "*F*", "χ²", "*df*", "*p*", "H1", "H0", "*B*", "RR", "Evidence", "Note"),
 )
 _LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
@@ -45,6 +46,8 @@ def _cells(finding: Finding) -> dict[str, Template]:
     if not math.isnan(finding.successes + finding.trials):
         numbers |= {"Successes": f"{finding.successes:.0f}", "Trials": f"{finding.trials:.0f}"}
     if finding.has_estimate:
+        if finding.scale in RATIOS:
+            numbers["Ratio"], numbers["95% CI"] = ratio_and_interval(finding)
         numbers["M"] = rounding.measurement(finding.estimate, finding.se)
         numbers["*SE*"] = rounding.measurement(finding.se, finding.se)
         if finding.was_corrected:

@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull.effects import join_notes
+from bayesnull.present.finding import OPPOSITE
 from bayesnull.result.analysis import Analysis
+from bayesnull.result.caveats import notes, opposite, with_note
 from bayesnull.result.evidence import evidence_columns
 from bayesnull.result.record import RECORD, grouped_by, record, unshown
 from bayesnull.result.robustness import regions
@@ -15,7 +18,7 @@ REGION = ("rr_lower", "rr_upper")
 
 
 def result_columns(analysis: Analysis, robustness: bool) -> dict[str, Any]:
-    """Give `RESULTS`, and `REGION` if it is asked for."""
+    """Give `RESULTS`, `REGION` if it is asked for, and our caveats."""
     count, columns = len(analysis), dict[str, Any]()
     if "se" in analysis.sample.observed:
         columns["se_corrected"] = np.full(count, analysis.se_used())
@@ -26,6 +29,7 @@ def result_columns(analysis: Analysis, robustness: bool) -> dict[str, Any]:
     columns |= evidence_columns(analysis.log_bf, analysis.hypotheses.threshold)
     if robustness:
         columns |= zip(REGION, regions(analysis, np.arange(count)), strict=True)
+    columns["note"] = _note_column(analysis)
     return columns
 
 
@@ -41,6 +45,14 @@ def results_frame(analysis: Analysis, robustness: bool) -> pd.DataFrame:
         fields = grouped_by(list(names)[:-1]), *unshown(analysis, table, table.index)
         table[RECORD] = text_column(record(analysis, *fields), len(table))
     return table
+
+
+def _note_column(analysis: Analysis) -> Any:
+    texts, is_opposite = notes(analysis), opposite(analysis)
+    if isinstance(texts, str):
+        choices = pd.array([texts, str(join_notes(texts, OPPOSITE))], dtype="str")
+        return choices.take(is_opposite.astype(np.intp))
+    return text_column(with_note(texts, OPPOSITE, is_opposite), len(analysis))
 
 
 def text_column(texts: Any, count: int) -> Any:

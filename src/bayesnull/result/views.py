@@ -13,11 +13,11 @@ from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FISHER_Z, SCALES, SEVERAL, TYPICAL, Finding
+from bayesnull.present.finding import FISHER_Z, RATIOS, SCALES, SEVERAL, TYPICAL, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.analysis import Analysis
-from bayesnull.result.direction import opposite
+from bayesnull.result.caveats import notes, opposite, sides
 from bayesnull.result.hypotheses import Assignment
 from bayesnull.result.robustness import regions, sensitivity_curves
 lazy from bayesnull.present.plots import densities, evidence
@@ -35,7 +35,8 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         **{name: pick(values, rows) for name, values in analysis.description._asdict().items()},
         "term": np.array(analysis.sample.naming.written(rows), dtype=object),
         "scale": np.where(np.isin(scale, list(SCALES)), scale, np.array(None)),
-        "notes": analysis.sample.remark("notes", rows),
+        "notes": pick(notes(analysis), rows),
+        "side": pick(sides(analysis), rows),
         "opposite": opposite(analysis)[rows],
         "log_bf": analysis.log_bf[rows],
         "threshold": pick(analysis.hypotheses.threshold, rows),
@@ -83,6 +84,7 @@ def method(result: Analysis) -> Method:
             rule for rule in pd.unique(np.ravel(analysis.sample.remark("df_rule", rows))) if rule
         ],
         fisher_z=bool(np.any(analysis.sample.remark("scale", rows) == FISHER_Z)),
+        ratios=bool(np.isin(analysis.sample.remark("scale", rows), list(RATIOS)).any()),
         has_p=not result.combined and bool(np.isfinite(df).any()),
         models=[
             Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
