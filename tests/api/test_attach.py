@@ -106,7 +106,8 @@ def test_a_saved_result_is_intact_and_is_corrected_only_once(name, trip):
     result = bn.attach(SOURCES[name](), PRIOR, likelihood="corrected")
     saved = ROUND_TRIPS[trip](result)
     if trip == "csv":
-        as_text = dict.fromkeys(["prior", "evidence"], "string")
+        as_text = dict.fromkeys(["prior", "evidence", "note"], "string")
+        saved = saved.assign(note=saved["note"].astype("string").fillna(""))
         assert_frame_equal(
             saved[RESULTS].astype(as_text), result[RESULTS].astype(as_text), rtol=1e-12
         )

@@ -39,7 +39,8 @@ def test_the_chapters_examples():
 def test_terms_of_a_model(options):
     fit = smf.ols("Scores ~ Time + Group", MEMORY).fit(**options)
     table = bn.interval_test(fit, smallest=1)
-    assert_allclose(table[["ci_lower", "ci_upper"]], fit.conf_int())
+    ends = stats.t.interval(0.95, table["df"] if options else fit.df_resid, fit.params, fit.bse)
+    assert_allclose(table[["ci_lower", "ci_upper"]].T, ends)
     assert table["conclusion"].isna().tolist() == [True, False, False, False]
     named = bn.interval_test(fit, smallest={"Time[T.June]": 0.1, "Group[T.Meditation]": 1})
     assert named["conclusion"].dropna().to_dict() == {2: "outside", 3: "inside"}
