@@ -90,6 +90,16 @@ def jobs(random):
     ours, theirs = (partial(bn.ttest, long, "y", **design), 10_000), (each(pg.ttest, samples), 50)
     yield "`ttest(by=)`, 10,000 groups, regions", "a loop of `pg.ttest`", 100, ours, theirs
 
+    memory = pg.read_dataset("mixed_anova")
+    mixed = {"dv": "Scores", "between": "Group", "within": "Time", "subject": "Subject"}
+    anova = partial(bn.anova, **mixed, prior=bn.JZS(), robustness=False)
+    theirs = partial(pg.mixed_anova, memory, **mixed), 1
+    yield "`anova`, 2 × 3 mixed", "`pg.mixed_anova`", 2, (partial(anova, memory), 1), theirs
+    many = memory.merge(pd.DataFrame({"outcome": range(2000)}), how="cross")
+    many["Scores"] = random.normal(size=len(many))
+    ours = partial(anova, many, by="outcome"), 2000
+    yield "`anova(by=)`, 2,000 outcomes", "a loop of `pg.mixed_anova`", 100, ours, theirs
+
     def importing(modules):
         return partial(subprocess.run, [sys.executable, "-c", f"import {modules}"], check=True), 1
 
