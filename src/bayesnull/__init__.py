@@ -41,6 +41,7 @@ lazy from bayesnull.priors import (
 )
 lazy from bayesnull.result import BayesFactor, Evidence, Prevalence
 lazy from bayesnull.result.bayes_factor import plot_evidence
+lazy from bayesnull.result.posterior import Posterior
 
 __all__ = [
     "JZS",
@@ -60,6 +61,7 @@ __all__ = [
     "Normal",
     "Pairwise",
     "Point",
+    "Posterior",
     "Prevalence",
     "Prior",
     "RunningBayesFactor",

@@ -42,6 +42,12 @@ def combined(effect, rows, df, prior, rng, studies):
     )
 
 
+def random_effects(rng, studies):
+    samples = (summaries(rng, 8, 5, rng.normal(0, 2, 8)) for _ in range(studies))
+    results = (bn.bayes_factor(*sample, bn.HalfNormal(2)) for sample in samples)
+    return np.array([result.combine("random").log_bf10 for result in results])
+
+
 def sequential(rng, studies):
     runs = (bn.sequential(rng.normal(size=100), bn.HalfNormal(0.5)) for _ in range(studies))
     return np.array([run.table["log_bf10"].max() for run in runs])
@@ -79,6 +85,7 @@ ROUTES = {
     "20 rows of 3 df, a common effect": quick(
         200, partial(combined, "common", 20, 3, bn.HalfNormal(0.5))
     ),
+    "8 rows of 5 df, random effects with an SD of 2": quick(50, random_effects),
     "100 rows of 1 df, a common effect": quick(
         200, partial(combined, "common", 100, 1, bn.HalfNormal(0.2))
     ),

@@ -8,7 +8,12 @@ from bayesnull.present.markup import Format
 
 
 def report(
-    results: pd.DataFrame, format: Format = "text", symbol: str = "M", *, suffix: str = ""
+    results: pd.DataFrame,
+    format: Format = "text",
+    symbol: str = "M",
+    *,
+    posterior: bool = False,
+    suffix: str = "",
 ) -> str:
     """Write each row of a result table as an APA-style sentence.
 
@@ -16,7 +21,7 @@ def report(
     ----------
     results : DataFrame
         What `attach`, `ttest` or `contrast` returned, or any rows of such tables.
-    format, symbol
+    format, symbol, posterior
         As in `BayesFactor.report`.
     suffix : str
         Picks among several sets of results.
@@ -33,7 +38,7 @@ def report(
     >>> results.bayesnull.report()
     'M = 2.00, SE = 6.00, B_U[0, 21] = 0.48, RR [0, 30.1]: the data are insensitive.'
     """
-    return bayes_factor(results, suffix=suffix).report(format, symbol)
+    return bayes_factor(results, suffix=suffix).report(format, symbol, posterior=posterior)
 
 
 def table(

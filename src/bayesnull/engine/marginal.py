@@ -23,6 +23,10 @@ def log_bf(data: Likelihood, prior: Form) -> Values:
     The prior is normalised and in the likelihood's units. Call it with numpy's floating-point
     warnings off: formulas overflow on rows that they then hand on.
     """
+    if prior.gaps:
+        whole, *ranges = prior.sides()
+        area = np.logaddexp(*(log_area(data, whole, *limits) for limits in ranges))
+        return np.where(area == -np.inf, np.nan, area)
     result = data.formula(prior)
     left = result != result
     if not some(left):
@@ -36,8 +40,30 @@ def log_bf(data: Likelihood, prior: Form) -> Values:
     return result
 
 
+def log_area(data: Likelihood, prior: Form, lower: Values, upper: Values) -> Floats:
+    """Give the log of the part of B that comes from effects between two limits."""
+    piece, is_empty = _piece(prior, lower, upper)
+    share = np.where(prior.lower == prior.upper, 0.0, piece.log_mass - prior.log_mass)
+    return np.where(is_empty, -np.inf, log_bf(data, piece) + share)
+
+
+def _piece(prior: Form, lower: Values, upper: Values) -> tuple[Form, Any]:
+    """Narrow and normalise a prior, and mark the rows where none of it is left."""
+    piece = prior.narrowed(lower, upper)
+    is_empty = (piece.lower >= piece.upper) & (
+        (piece.lower > piece.upper) | (prior.lower < prior.upper)
+    )
+    piece = normalised(piece._replace(lower=np.where(is_empty, np.nan, piece.lower)[()]))
+    return piece, is_empty | ((piece.log_mass == -np.inf) & (prior.lower < prior.upper))
+
+
 def normalised(prior: Form) -> Form:
     """Integrate the kernel in the rows where its family gave no mass."""
+    if prior.gaps:
+        whole, *ranges = prior.sides()
+        pieces = (_piece(whole, *limits) for limits in ranges)
+        masses = (np.where(is_empty, -np.inf, piece.log_mass) for piece, is_empty in pieces)
+        return prior._replace(log_mass=np.logaddexp(*masses))
     unknown = prior.log_mass != prior.log_mass
     if not some(unknown):
         return prior

@@ -1,15 +1,16 @@
 """The likelihood of one effect that several rows share."""
 
 from collections.abc import Callable
-from typing import Any, Self
 
 import numpy as np
+from scipy.special import ndtri_exp
 lazy from scipy.optimize import minimize_scalar
 
 from bayesnull._util.arrays import Floats, Values, pick
 from bayesnull._util.progress import blocks
-from bayesnull.engine.likelihoods.base import Likelihood, Reading
+from bayesnull.engine.likelihoods.base import Likelihood, OneRow, Reading
 from bayesnull.engine.tabulated import Tabulated
+from bayesnull.priors.student import NORMAL_DF, log_tail
 
 _CANDIDATES = 65
 _CELLS_IN_CACHE = 16_000
@@ -28,7 +29,7 @@ def pool(data: Likelihood, per_unit: Floats) -> Reading:
     return Reading(PooledLikelihood(data, per_unit / precision), precision, np.nan)
 
 
-class PooledLikelihood(Likelihood):
+class PooledLikelihood(OneRow):
     """A product that has no closed form. Rows that disagree can give it several peaks."""
 
     def __init__(self, data: Likelihood, ratios: Floats) -> None:
@@ -54,26 +55,10 @@ class PooledLikelihood(Likelihood):
             total += parts @ self.repeats[block]
         return total
 
-    def bulk(self) -> tuple[Values, Values]:
-        """Give the highest peak."""
-        return self.peaks[0]
-
-    def lesser_peaks(self) -> list[tuple[float, float]]:
-        """Give the other peaks."""
-        return self.peaks[1:]
-
     def support(self) -> tuple[Values, Values] | None:
         """Give the effects that every row allows."""
         support = self.data.support()
         return support and (np.max(support[0]), np.min(support[1]))
-
-    def numbers(self) -> tuple[Values, ...]:
-        """Give nothing, since there is one row."""
-        return ()
-
-    def take(self, rows: Any) -> Self:
-        """Give the one row."""
-        return self
 
     def _find_peaks(self, places: Floats, widths: Floats) -> list[tuple[float, float]]:
         width = 1 / np.sqrt(np.sum(self.repeats / widths**2))
@@ -96,3 +81,10 @@ class PooledLikelihood(Likelihood):
         return minimize_scalar(
             lambda at: -self.log_ratio(at), bounds=(low, high), options={"xatol": tolerance}
         ).x
+
+
+def disagreement(data: Likelihood, per_unit: Floats) -> float:
+    """Give Cochran's Q, with each row's deviation turned into the z that has its p."""
+    places, widths = np.broadcast_arrays(*(each / per_unit for each in data.bulk()))
+    deviations = abs(places - np.average(places, weights=(widths.min() / widths) ** 2)) / widths
+    return float(np.sum(ndtri_exp(log_tail(deviations, np.minimum(data.df, NORMAL_DF))) ** 2))

@@ -84,6 +84,9 @@ def integrate(
 
 def _segments(anchors: Floats, widths: Floats, lower: Values, upper: Values) -> tuple[Any, Floats]:
     """Lay out the first panels: anchor, signed width, y from and to, log area and error."""
+    if len(anchors) > 2:
+        # A wide landmark must not step over a narrow one beside it.
+        widths = np.min(widths + abs(anchors - anchors[:, None]), axis=1)
     order = np.argsort(anchors, axis=0, kind="stable")
     anchors, widths = np.take_along_axis(anchors, order, 0), np.take_along_axis(widths, order, 0)
     far = _FAR * (anchors[-1] - anchors[0] + widths.max(axis=0))

@@ -1,5 +1,6 @@
 """What is known of the curve of B against x, the log size of H1, without evaluating it."""
 
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -66,12 +67,19 @@ def survey(data: Likelihood, prior: Form) -> Terrain:
         for own, cut in ((whole.upper, floor), (-whole.lower, -ceiling)):
             last = np.log(cut / np.minimum(own, _PILED_UP * reach)) + 1e-9
             lowest = np.where(cut > 0, last, lowest)
+        for start, stop in batched(prior.gaps, 2, strict=True):
+            up, down = (
+                np.where(own > 0, np.log(edge / np.minimum(own, _PILED_UP * reach)), np.inf)
+                for own, edge in ((whole.upper, stop), (-whole.lower, -start))
+            )
+            last = np.maximum(lowest, np.minimum(up, down) + 1e-9)
+            lowest = np.where((start <= 0) & (stop >= 0), last, lowest)
         is_boxed = ((floor > -np.inf) | (whole.lower >= 0)) & (
             (ceiling < np.inf) | (whole.upper <= 0)
         )
         highest = np.where(is_boxed, np.minimum(highest, window[1] + _LEVEL), highest)
         ends = (
-            np.where((floor > 0) | (ceiling < 0), np.nan, 0.0),
+            np.where((floor > 0) | (ceiling < 0) | bool(prior.gaps), np.nan, 0.0),
             np.where(is_boxed, np.nan, -np.inf),
         )
     return Terrain(window, (np.minimum(lowest, 0), np.maximum(highest, 0)), ends)

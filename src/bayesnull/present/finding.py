@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from bayesnull._util.verdicts import VERDICTS, verdict_codes
 
@@ -24,6 +25,16 @@ SCALES = {
     FROM_NULL: "distance from null",
     TYPICAL: "typical difference",
 }
+
+
+class Estimate(NamedTuple):
+    """A posterior, as sentences and plots show it."""
+
+    sd: float
+    median: float
+    lower: float
+    upper: float
+    level: float
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,7 @@ class Finding:
     trials: float = math.nan
     lower: float = math.nan
     upper: float = math.nan
+    posterior: Estimate | None = None
 
     @cached_property
     def verdict(self) -> str | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from itertools import batched
 from string.templatelib import Template
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from bayesnull.priors import (
     StudentT,
     Uniform,
 )
-from bayesnull.priors.base import Truncated
+from bayesnull.priors.cuts import Cut
 from bayesnull.priors.parameters import as_text
 
 MOST_NAMED = 8
@@ -48,6 +49,8 @@ _DF_RULES = {
 _COMBINED = {
     "independent": "Under H1 each of the {:,} data sets had its own effect, so their Bayes "
     "factors were multiplied (Gallistel, 2009).",
+    "random": "The effects of the {:,} data sets were assumed to be normally distributed, and the "
+    "hypotheses concerned their mean.",
     "common": "The {:,} data sets were assumed to share one effect, so their likelihoods were "
     "multiplied.",
 }
@@ -98,6 +101,7 @@ class Method(NamedTuple):
     thresholds: Sequence[float]
     """The distinct thresholds, in ascending order."""
     combined: tuple[str, int] | None
+    heterogeneity: Prior | None = None
 
 
 def methods_paragraph(method: Method, markup: Markup) -> str:
@@ -142,6 +146,8 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
     yield _h0(method, markup)
     if method.combined:
         yield t"{_COMBINED[method.combined[0]].format(method.combined[1]):words}"
+    if method.heterogeneity:
+        yield t"Under both, the *SD* between data sets followed {_in_words(method.heterogeneity)}."
     yield _thresholds([rounding.constant(each) for each in method.thresholds])
     sizes = {size_name(model.prior) for model in method.models}
     size = t"" if len(sizes) > 1 or "" in sizes else t", as measured by its {sizes.pop()},"
@@ -220,6 +226,8 @@ def _in_words(prior: Prior) -> Template:
     )
     if (cut.lower, cut.upper) != (form.lower, form.upper):
         detail += f", truncated to [{as_text(cut.lower)}, {as_text(cut.upper)}]"
+    for lower, upper in batched(cut.gaps, 2, strict=True):
+        detail += f", with [{as_text(lower)}, {as_text(upper)}] left out"
     source = " (Rouder et al., 2009)" if isinstance(core, JZS) else ""
     words = f"{name} {detail}".replace(" ,", ",").strip() + source
     return t"{words:words}, written {prior.notation:number}"
@@ -236,6 +244,6 @@ def size_name(prior: Prior) -> str:
 
 
 def _core(prior: Prior) -> Prior:
-    while isinstance(prior, Truncated | Standardized):
+    while isinstance(prior, Cut | Standardized):
         prior = prior.prior
     return prior

@@ -11,7 +11,11 @@ from bayesnull.present import rounding
 from bayesnull.present.finding import FISHER_Z, OPPOSITE, RATIOS, SCALES, SEVERAL, Finding
 from bayesnull.present.markup import Markup, joined
 
-_COMBINED = {"independent": "each with its own effect", "common": "sharing one effect"}
+_COMBINED = {
+    "independent": "each with its own effect",
+    "common": "sharing one effect",
+    "random": "with random effects",
+}
 _DESPITE = {
     "H0": "the data count against H1, but not for a null effect, as",
     "insensitive": "B is insensitive, but",
@@ -37,7 +41,25 @@ def _sentence(finding: Finding, symbol: str) -> Template:
     if finding.verdict is None:
         return t"{name}{conclusion(finding):words}.{note}"
     clauses = joined(", ", [*data_clauses(finding, symbol), _b_clause(finding)])
-    return t"{name}{clauses}, RR {region(finding):number}: {conclusion(finding):words}.{note}"
+    ending = t"{conclusion(finding):words}.{_posterior_sentence(finding)}"
+    return t"{name}{clauses}, RR {region(finding):number}: {ending}{note}"
+
+
+def _posterior_sentence(finding: Finding) -> Template:
+    if finding.posterior is None or math.isnan(finding.posterior.median):
+        return t""
+    sd, *values, level = finding.posterior
+    name, unit = t"the effect", sd or abs(values[0]) or 1.0
+    median, lower, upper = (rounding.measurement(value, unit) for value in values)
+    if finding.is_standardized:
+        name = t"*d*"
+    elif finding.scale in RATIOS:
+        name = t"the ratio"
+        median, lower, upper = (rounding.ratio(finding.null + value, unit) for value in values)
+    return (
+        t" Under H1, {name} has a median of {median:number}, {level * 100:g}% credible interval "
+        t"[{lower:number}, {upper:number}]."
+    )
 
 
 def region(finding: Finding) -> str:

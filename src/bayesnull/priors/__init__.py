@@ -1,5 +1,6 @@
 """Models of H1."""
 
+from bayesnull.priors import cuts  # noqa: F401 (stored tables name its classes)
 from bayesnull.priors.base import Prior
 from bayesnull.priors.beta import Beta
 from bayesnull.priors.flat import Point, Uniform

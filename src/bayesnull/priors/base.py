@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Floats, Values, magnitude
-from bayesnull._util.checks import Labels, aligned, refuse
+from bayesnull._util.checks import Labels, aligned
 from bayesnull.errors import BayesNullError
 from bayesnull.priors.form import Form
 from bayesnull.priors.parameters import Parameter, as_text, expression, frozen
+lazy from bayesnull.priors.cuts import Outside, Truncated
 
 type Quantity = Literal["effect", "d", "proportion"]
 
@@ -132,6 +133,28 @@ class Prior:
         """
         return Truncated(self, lower, upper)
 
+    def outside(self, lower: Parameter, upper: Parameter) -> Prior:
+        """Leave out an interval, such as effects too small to matter, and renormalise.
+
+        Parameters
+        ----------
+        lower, upper : float, array, Series or column name
+            The interval, on the prior's own scale.
+
+        Returns
+        -------
+        Prior
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> parent = bn.Normal(0, 3)
+        >>> large, small = parent.outside(-1, 1), parent.truncate(-1, 1)
+        >>> round(bn.bayes_factor(2.5, 1, prior=large, against=small).bf10, 5)
+        3.42584
+        """
+        return Outside(self, lower, upper)
+
     def parameters(self) -> Iterator[Parameter]:
         """List every parameter, those of wrapped priors too."""
         for name, value in vars(self).items():
@@ -199,63 +222,6 @@ def stored_name(family: type[Prior]) -> str:
     """Name a prior class so that a user's own never passes for one of ours."""
     is_ours = family.__module__.startswith("bayesnull.")
     return family.__name__ if is_ours else f"custom.{family.__name__}"
-
-
-class Truncated(Prior):
-    """A prior cut to a range. Make one with `Prior.truncate`."""
-
-    prior: Prior
-    lower: Parameter
-    upper: Parameter
-    _options = ("prior",)
-
-    def __post_init__(self) -> None:
-        check_prior(self.prior)
-        super().__post_init__()
-
-    def form(self) -> Form:
-        """Cut the wrapped prior's form."""
-        return self.prior.form().truncated(self.lower, self.upper)
-
-    def check(self, labels: Labels) -> None:
-        """Refuse limits that leave none of the prior."""
-        whole = self.prior.form()
-        lower, upper = np.maximum(whole.lower, self.lower), np.minimum(whole.upper, self.upper)
-        empty = (lower > upper) | ((lower == upper) & (whole.lower < whole.upper))
-        if np.count_nonzero(empty):
-            refuse(
-                empty,
-                self._written("[", self.lower, self.upper, closing="]"),
-                "The range of truncate must keep part of the prior",
-                "Put lower below upper, and both around effects that the prior allows.",
-                labels,
-            )
-
-    @property
-    def size(self) -> Any:
-        """The size of the prior before the cut."""
-        return self.prior.size
-
-    @property
-    def quantity(self) -> Quantity:
-        """What the wrapped prior is on."""
-        return self.prior.quantity
-
-    @property
-    def notation(self) -> Any:
-        """The wrapped prior's notation, then the range that is left of it."""
-        unbound = any(isinstance(value, str | pd.Series) for value in self.parameters())
-        kept = self if unbound else self.form()
-        return self._written(self.prior.notation + " on [", kept.lower, kept.upper, closing="]")
-
-    def __repr__(self) -> str:
-        limits = {"lower": self.lower, "upper": self.upper}
-        given = ", ".join(
-            f"{name}={expression(value)}"
-            for name, value in limits.items()
-            if not (isinstance(value, float) and np.isinf(value))
-        )
-        return f"{self.prior!r}.truncate({given})"
 
 
 def on_index(value: Parameter, index: Labels) -> Floats:

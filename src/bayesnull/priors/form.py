@@ -1,7 +1,7 @@
 """A prior as plain numbers, which is all that the engine sees of it."""
 
 from functools import reduce
-from itertools import starmap
+from itertools import batched, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,7 +39,7 @@ class Form(NamedTuple):
     log_mass: Values = np.nan
     """Log of the kernel's integral between the limits. The engine integrates where it is NaN."""
     cuts: tuple[Values, ...] = ()
-    """After `Prior.truncate`: the family's own two limits, then the two that the user fixed."""
+    """Of a cut prior: its family's two limits, two that the user fixed, and two for each gap."""
 
     def numbers(self) -> tuple[Values, ...]:
         """List the numbers that define the density."""
@@ -83,7 +83,23 @@ class Form(NamedTuple):
     def truncated(self, lower: Values, upper: Values) -> Form:
         """Cut at limits that stay where they are when the prior is stretched."""
         whole, fixed = self.uncut(), self.fixed_limits((lower, upper))
-        return self.narrowed(lower, upper)._replace(cuts=(whole.lower, whole.upper, *fixed))
+        return self.narrowed(lower, upper)._replace(
+            cuts=(whole.lower, whole.upper, *fixed, *self.gaps)
+        )
+
+    def excluding(self, lower: Values, upper: Values) -> Form:
+        """Leave out an interval that stays where it is. The engine finds the mass that is left."""
+        cuts = self.cuts or (self.lower, self.upper, -np.inf, np.inf)
+        return self._replace(log_mass=np.nan, cuts=(*cuts, lower, upper))
+
+    @property
+    def gaps(self) -> tuple[Values, ...]:
+        """The two ends of each interval that is left out."""
+        return self.cuts[4:]
+
+    def sides(self) -> tuple[Form, Limits, Limits]:
+        """Give this without its last gap, and the ranges on either side of that gap."""
+        return self._replace(cuts=self.cuts[:-2]), (-np.inf, self.cuts[-2]), (self.cuts[-1], np.inf)
 
     def uncut(self) -> Form:
         """Give the parent that this was cut from. Its mass is left unknown."""
@@ -104,6 +120,8 @@ class Form(NamedTuple):
         if not self.cuts and not support:
             return form
         form = form.narrowed(*self.fixed_limits(support))
+        if self.gaps:
+            form = form._replace(log_mass=np.nan, cuts=self.cuts)
         return form._replace(lower=np.where(form.lower > form.upper, np.nan, form.lower))
 
     def shares_parent(self, other: Form) -> Any:
@@ -122,7 +140,7 @@ class Form(NamedTuple):
                 (upper - self.location) / self.scale,
                 *self.shape,
             )
-        return self._replace(lower=lower, upper=upper, log_mass=log_mass)
+        return self._replace(lower=lower, upper=upper, log_mass=np.nan if self.gaps else log_mass)
 
     def is_symmetric(self) -> Any:
         """Say in which rows an effect and its negative are equally plausible, or are missing."""
@@ -131,10 +149,11 @@ class Form(NamedTuple):
         )
         bare = self._replace(log_mass=0.0)
         with np.errstate(all="ignore"):
-            gaps = np.abs(bare.log_density(probes) - bare.log_density(-probes))
-        return ~(
-            np.any(gaps > 1e-9, axis=0) | (self.lower < -self.upper) | (self.lower > -self.upper)
-        )
+            slopes = np.abs(bare.log_density(probes) - bare.log_density(-probes))
+        is_lopsided = np.any(slopes > 1e-9, axis=0)
+        for lower, upper in batched((self.lower, self.upper, *self.gaps), 2, strict=True):
+            is_lopsided = is_lopsided | (lower < -upper) | (lower > -upper)
+        return ~is_lopsided
 
     def bulk(self) -> tuple[Values, Values]:
         """Give the centre and spread of the kernel, before any cut."""
@@ -155,6 +174,8 @@ class Form(NamedTuple):
         with np.errstate(all="ignore"):
             kernel = self.family.log_kernel((effect - self.location) / self.scale, *self.shape)
         inside = (effect >= self.lower) & (effect <= self.upper)
+        for lower, upper in batched(self.gaps, 2, strict=True):
+            inside &= (effect <= lower) | (effect >= upper)
         return np.where(inside, kernel - np.log(self.scale) - self.log_mass, -np.inf)
 
 

@@ -58,6 +58,8 @@ class Combination(NamedTuple):
     effect: str
     source: Analysis
     rows: Codes
+    heterogeneity: Analysis | None = None
+    """The SD between studies, in the place of an effect."""
 
 
 class Description(NamedTuple):
@@ -87,7 +89,7 @@ class Analysis:
     def description(self) -> Description:
         """Write out the hypotheses, which only tables and reports need."""
         if self.combined:
-            _, source, rows = self.combined
+            _, source, rows, _ = self.combined
             notation, size, against, likelihood = (pick(v, rows) for v in source.description)
             notation = shared(notation, SEVERAL)
             # Several priors are stretched together, so the size is the factor itself.
@@ -184,7 +186,7 @@ def _part(
 ) -> Part:
     observed, index = take_rows(sample.observed, rows), sample.naming.index
     labels: Labels = index if index is None or rows is None else index[rows]
-    purpose = "estimation" if h0 else purpose
+    purpose = "estimation" if h0 and purpose != "random" else purpose
     is_joint = bool(some(joint_rows(observed)))
     likelihood = likelihood_for(name, h1.quantity, purpose, is_joint)
     if h0 and likelihood_for(name, h0.quantity, purpose, is_joint) is not likelihood:

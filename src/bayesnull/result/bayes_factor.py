@@ -1,6 +1,6 @@
 """The result of testing a prior against data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -14,13 +14,15 @@ from bayesnull.present import sentences, tables
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
+from bayesnull.priors import Prior
 from bayesnull.result import combining, views
 from bayesnull.result.analysis import Analysis
 from bayesnull.result.columns import name_columns, results_frame
 from bayesnull.result.evidence import Evidence, evidence_columns, exponential
 from bayesnull.result.hypotheses import spread
 from bayesnull.result.layout import Layout
-from bayesnull.result.prevalence import Prevalence
+from bayesnull.result.posterior import Posterior, posterior
+from bayesnull.result.prevalence import Prevalence, probabilities
 from bayesnull.result.robustness import peaks, regions, sensitivity_curves
 
 _SHOWN_ROWS = 20
@@ -138,17 +140,22 @@ class BayesFactor(Evidence):
         values = size, exponential(log_bf), log_bf + 0.0
         return LargestB(*map(self._layout.wrap, values, LargestB._fields, strict=True))
 
-    def combine(self, effect: Literal["independent", "common"]) -> BayesFactor:
+    def combine(
+        self, effect: Literal["independent", "common", "random"], heterogeneity: Prior | None = None
+    ) -> BayesFactor:
         """Combine the rows into one Bayes factor. Rows without a result are left out.
 
         The rows must be independent, so those of one model, or from the same people, are refused.
 
         Parameters
         ----------
-        effect : {"independent", "common"}
+        effect : {"independent", "common", "random"}
             ``"independent"`` draws a new effect from H1 for each row, and multiplies the Bayes
-            factors. ``"common"`` tests one effect that all rows share, which is the way to pool
-            studies.
+            factors. ``"common"`` tests one effect that all rows share, and ``"random"`` the mean of
+            effects that vary, which is the way to pool studies.
+        heterogeneity : Prior, optional
+            For ``"random"``: the prior of the SD between studies, under both H0 and H1. The
+            default is a half-Cauchy with half the size of H1.
 
         Returns
         -------
@@ -162,10 +169,56 @@ class BayesFactor(Evidence):
         >>> [round(result.combine(effect).bf10, 4) for effect in ("independent", "common")]
         [0.0185, 0.2162]
         """
-        check_choice(effect, "effect", ("independent", "common"))
-        join = combining.common if effect == "common" else combining.independent
+        check_choice(effect, "effect", ("independent", "common", "random"))
         self._refuse_if_combined("Choose the kind of effect")
+        if effect == "random":
+            return self._of(combining.random(self._analysis, heterogeneity), Layout(()))
+        if heterogeneity is not None:
+            raise BayesNullError("heterogeneity= belongs to combine('random').")
+        join = combining.common if effect == "common" else combining.independent
         return self._of(join(self._analysis), Layout(()))
+
+    def posterior(self, level: float = 0.95) -> Posterior:
+        """Estimate the effect, supposing that H1 is true.
+
+        Parameters
+        ----------
+        level : float
+            The posterior probability inside the central interval.
+
+        Returns
+        -------
+        Posterior
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> round(bn.bayes_factor(5, 2, prior=bn.HalfNormal(4)).posterior().median, 5)
+        4.02842
+        """
+        return posterior(self._analysis, self._layout, level)
+
+    def probability(self, h1: Any = 0.5) -> Any:
+        """Give each row's posterior probability of H1.
+
+        Parameters
+        ----------
+        h1 : float, array, Series, "family" or "estimated"
+            The prior probability of H1. ``"family"`` sets it so that all rows are null with
+            probability one half. ``"estimated"`` learns it from the rows, as `prevalence` does.
+
+        Returns
+        -------
+        float, array or Series
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> result = bn.bayes_factor([0, 1, 8], 2, prior=bn.HalfNormal(5))
+        >>> result.probability().round(2), result.probability("family").round(2)
+        (array([0.27, 0.36, 1.  ]), array([0.09, 0.13, 0.99]))
+        """
+        return self._layout.wrap(probabilities(self._analysis, self._layout, h1), "probability")
 
     def prevalence(self) -> Prevalence:
         """Estimate the fraction of subjects for whom H1 holds, with one row per subject.
@@ -207,7 +260,7 @@ class BayesFactor(Evidence):
         """
         return results_frame(self._analysis, robustness)
 
-    def report(self, format: Format = "text", symbol: str = "M") -> str:
+    def report(self, format: Format = "text", symbol: str = "M", *, posterior: bool = False) -> str:
         """Write each row as an APA-style sentence, in the notation of Dienes (2015).
 
         Parameters
@@ -216,6 +269,8 @@ class BayesFactor(Evidence):
             The markup to write.
         symbol : str
             What to call the estimate, such as ``"b"`` for a slope.
+        posterior : bool
+            Whether to add the effect's median and 95% interval under H1.
 
         Returns
         -------
@@ -227,7 +282,7 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).report()
         'M = 2.00, SE = 6.00, B_U[0, 21] = 0.48, RR [0, 30.1]: the data are insensitive.'
         """
-        return sentences.report(self._findings(), markup_for(format), symbol)
+        return sentences.report(self._findings(posterior), markup_for(format), symbol)
 
     def methods(self, format: Format = "text") -> str:
         """Write a paragraph that states the likelihood, H1 and thresholds used.
@@ -345,12 +400,20 @@ class BayesFactor(Evidence):
         best = None if is_slow else peaks(analysis, rows)[:, 0].tolist()
         return tables.summary_of_one(found[0], best, markup)
 
-    def _findings(self) -> list[Finding]:
+    def _findings(self, with_posterior: bool = False) -> list[Finding]:
         """Describe the rows that have a prior, which an intercept may not."""
         if not self._analysis.hypotheses.h1 and not self._layout.shape:
             raise BayesNullError("This term has no prior. Give it one, as in {term: prior}.")
         notation = np.broadcast_to(self._analysis.description.notation, len(self._analysis))
-        return views.findings(self._analysis, np.flatnonzero(pd.notna(notation)))
+        rows = np.flatnonzero(pd.notna(notation))
+        found = views.findings(self._analysis, rows)
+        if not with_posterior:
+            return found
+        estimates = self.posterior()._estimates()
+        return [
+            replace(each, posterior=estimates[row])
+            for each, row in zip(found, rows.tolist(), strict=True)
+        ]
 
     def _refuse_if_combined(self, action: str) -> None:
         if self._analysis.combined:

@@ -4,11 +4,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
 
 from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number, check_proportion
+from bayesnull._util.checks import aligned, as_number, as_numbers, check_choice, check_proportion
 from bayesnull.engine.prevalence import PrevalencePosterior
 from bayesnull.present.sentences import counted
+from bayesnull.result.analysis import Analysis, analyse
 from bayesnull.result.layout import Layout
 
 
@@ -72,3 +75,20 @@ class Prevalence:
             f"Prevalence of H1, from {counted(int(self._known.sum()), 'subject')}: "
             f"mean {self.mean:.3g}, 95% interval [{lower:.3g}, {upper:.3g}]"
         )
+
+
+def probabilities(analysis: Analysis, layout: Layout, h1: Any) -> Floats:
+    """Give each row's posterior probability of H1, from a prior one or a rule for it."""
+    if isinstance(h1, str):
+        check_choice(h1, "h1", ("family", "estimated"))
+        rows = analysis.known_rows()
+        if h1 == "estimated" and not analysis.combined:
+            # Rows that share people still give a fair estimate of the fraction, if a less sure one.
+            log_bf = analyse(analysis.sample, analysis.hypotheses, "product").log_bf
+            return np.asarray(Prevalence(log_bf, Layout(log_bf.shape)).probabilities)
+        h1 = -np.expm1(np.log(0.5) / len(rows))
+    if isinstance(h1, pd.Series) and layout.labels is not None:
+        h1 = aligned(h1, layout.labels, "h1")
+    chance = layout.flat(as_numbers(h1, "h1"))
+    check_proportion(chance, "h1", layout.labels)
+    return expit(analysis.log_bf + logit(chance))

@@ -1,6 +1,7 @@
 """Hand an analysis to the presenters as plain values."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from bayesnull._util.checks import check_limit
 from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
+from bayesnull.engine.marginal import log_bf
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FISHER_Z, RATIOS, SCALES, SEVERAL, TYPICAL, Finding
+from bayesnull.present.finding import FISHER_Z, RATIOS, SCALES, SEVERAL, TYPICAL, Estimate, Finding
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.analysis import Analysis
@@ -76,6 +78,7 @@ def method(result: Analysis) -> Method:
     )
     has_correction = np.isin(names, ["corrected", "guarded"])
     corrected = CorrectedLikelihood.se_used({"se": se, "df": df})
+    spread = result.combined.heterogeneity if result.combined else None
     return Method(
         likelihoods=list(dict.fromkeys(names.ravel().tolist())),
         corrected=bool(np.any(has_correction & (corrected > se))),
@@ -94,6 +97,7 @@ def method(result: Analysis) -> Method:
         null=shared(observed.get("null", 0.0), np.nan),
         thresholds=np.unique(pick(threshold, rows)).tolist(),
         combined=_combined(result),
+        heterogeneity=spread.hypotheses.h1[0].prior if spread else None,
     )
 
 
@@ -134,23 +138,53 @@ def plot_one(analysis: Analysis, row: int, ax: Axes | None) -> Axes:
         )
 
 
-def plot_sensitivity(analysis: Analysis, sizes: Any, ax: Axes | None) -> Axes:
-    """Draw the one row's B against the size of H1."""
+def only_row(analysis: Analysis, call: str) -> int:
+    """Give the one row that has a result."""
     rows = analysis.known_rows()
     if len(rows) > 1:
         first = analysis.sample.naming.labels[rows[:1]].tolist()[0]
         raise BayesNullError(
             f"This plot shows one row, but there are {len(rows):,}. "
-            f"Pick one, as in result[{first!r}].plot_sensitivity()."
+            f"Pick one, as in result[{first!r}].{call}."
         )
-    sizes, log_bf = sensitivity_curves(analysis, rows, sizes)
+    return int(rows[0])
+
+
+def plot_posterior(
+    analysis: Analysis, row: int, estimate: Estimate, label: str | None, ax: Axes | None
+) -> Axes:
+    """Draw one row's prior and posterior."""
+    if not estimate.sd > 0:
+        raise BayesNullError("H1 allows one value only, so its posterior has no curve to draw.")
+    (finding,) = findings(analysis, np.array([row]), robustness=False)
+    part, (at,) = analysis.part_with(np.array([row])) or (analysis.parts[0], [row])
+    data, per_unit = part.curves.data.take(at), pick(part.curves.per_unit, at)
+    prior = part.curves.prior.take(at)
+    if label and analysis.parts:
+        finding = replace(finding, notation=analysis.hypotheses.h1[0].prior.notation)
+    with np.errstate(all="ignore"):
+        total = log_bf(data, prior.times(per_unit))
+        return densities.plot_posterior(
+            finding,
+            prior,
+            lambda effect: data.log_ratio(effect * per_unit) + prior.log_density(effect) - total,
+            estimate,
+            label,
+            ax,
+        )
+
+
+def plot_sensitivity(analysis: Analysis, sizes: Any, ax: Axes | None) -> Axes:
+    """Draw the one row's B against the size of H1."""
+    rows = np.array([only_row(analysis, "plot_sensitivity()")])
+    sizes, values = sensitivity_curves(analysis, rows, sizes)
     if sizes.size < 2:
         raise BayesNullError("A curve needs two or more sizes. Give more, or leave sizes out.")
     (finding,) = findings(analysis, rows)
     name = "multiple of each chosen size"
     if finding.notation != SEVERAL:
-        name = size_name(analysis.hypotheses.of_row(rows[0]).h1[0].prior)
-    return evidence.plot_sensitivity(finding, sizes[0], log_bf[0], name, ax)
+        name = size_name(analysis.hypotheses.of_row(int(rows[0])).h1[0].prior)
+    return evidence.plot_sensitivity(finding, sizes[0], values[0], name, ax)
 
 
 def plot_many(analyses: Sequence[Analysis], ax: Axes | None) -> Axes:
@@ -161,13 +195,13 @@ def plot_many(analyses: Sequence[Analysis], ax: Axes | None) -> Axes:
         same_rows = naming.labels.equals(other.sample.naming.labels)
         if not same_rows or np.any(other.hypotheses.threshold != threshold):
             raise BayesNullError("Both results must have the same rows, in order, and threshold.")
-    log_bf = np.array([each.log_bf for each in analyses])
+    values = np.array([each.log_bf for each in analyses])
     notations = [
         shared(pick(each.description.notation, each.known_rows()), SEVERAL) for each in analyses
     ]
-    rows = np.flatnonzero(~np.isnan(log_bf).all(axis=0))
+    rows = np.flatnonzero(~np.isnan(values).all(axis=0))
     return evidence.plot_bars(
-        log_bf[:, rows],
+        values[:, rows],
         pick(threshold, rows),
         [None if notation == SEVERAL else notation for notation in notations],
         lambda at: naming.written(rows[at]) or ["Combined" if combined else ""],

@@ -50,7 +50,9 @@ def read_anova(frame: pd.DataFrame, resolve: Resolve) -> Effects:
         source=frame,
         term=given.get("term", table.term),
         estimate=found["estimate"],
-        **{role: np.where(has_f, found[role], np.nan) for role in ("se", "df", "n_eff")},
+        se=np.where(has_f, found["se"], np.nan),
+        df=np.where(has_f, found["df"], np.nan),
+        n_eff=np.where(has_f, found["n_eff"], np.nan),
         null=given.get("null", 0.0),
         f=f,
         df1=np.where(has_f, np.maximum(table.df1 * epsilon, 1), np.nan),
@@ -99,7 +101,7 @@ class _Table:
         if names.dtype.kind in "OU":
             names = pd.Index(list(map(" x ".join, self.factors)), dtype="str").where(names.notna())
         self.term = names
-        outer = self.labels.droplevel(-1) if self.labels.nlevels > 1 else None
+        outer = self.labels.droplevel([-1]) if self.labels.nlevels > 1 else None
         if outer is not None and not columns.has("term"):
             self.term = pd.MultiIndex.from_arrays([flat_terms(outer), names])
 

@@ -20,7 +20,7 @@ type LikelihoodName = Literal["auto", "corrected", "t", "normal"]
 LIKELIHOODS = ("auto", "corrected", "t", "normal")
 DEFAULT_LIKELIHOOD: LikelihoodName = "auto"
 
-type Purpose = Literal["test", "estimation", "pooling", "product"]
+type Purpose = Literal["test", "estimation", "pooling", "random", "product"]
 
 # The larger SE that suits a test of the point null must never widen an interval or weight a study.
 # In a product of many Bayes factors, even its slight excess would add up.
@@ -28,6 +28,7 @@ _AUTO = frozendict(
     test=GuardedLikelihood,
     estimation=StudentLikelihood,
     pooling=PoolingLikelihood,
+    random=CorrectedLikelihood,
     product=MatchedLikelihood,
 )
 

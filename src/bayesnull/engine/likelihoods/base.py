@@ -32,6 +32,7 @@ class Likelihood:
     """Data that weigh each effect against the null. Each field is a constant or one per row."""
 
     name: ClassVar[str]
+    is_normal: ClassVar[bool] = False
     df: Values = np.inf
     """How heavy the tails are. A normal has infinite df."""
 
@@ -110,6 +111,29 @@ class Likelihood:
     def take(self, rows: Rows) -> Self:
         """Keep some rows."""
         return type(self)(*[pick(values, rows) for values in self.numbers()])
+
+
+class OneRow(Likelihood):
+    """The likelihood of something that several rows share. It may have several peaks."""
+
+    peaks: Sequence[tuple[Any, Any]]
+    """Each one's place and width, the highest first."""
+
+    def bulk(self) -> tuple[Values, Values]:
+        """Give the highest peak."""
+        return self.peaks[0]
+
+    def lesser_peaks(self) -> Sequence[tuple[float, float]]:
+        """Give the other peaks."""
+        return self.peaks[1:]
+
+    def numbers(self) -> tuple[Values, ...]:
+        """Give nothing, since there is one row."""
+        return ()
+
+    def take(self, rows: Rows) -> Self:
+        """Give the one row."""
+        return self
 
 
 def take_rows(observed: Observed, rows: Rows | None) -> Observed:

@@ -47,7 +47,7 @@ class JointLikelihood(Likelihood):
     ) -> Form:
         """Refuse a prior that is no mixture of normals about zero."""
         prior = super().effect_form(prior, quantity, observed, labels)
-        if mixing_df(prior) is None or some((prior.lower > -np.inf) | (prior.upper < np.inf)):
+        if mixing_df(prior) is None or prior.gaps or some(prior.upper < np.inf):
             raise BayesNullError(
                 "A term with several df needs a whole Normal, Cauchy or StudentT centred on 0, "
                 "such as bn.Normal(0, 5) for differences of about 5, or JZS()."

@@ -28,6 +28,7 @@ class NormalLikelihood(Likelihood):
 
     z: Values
     name = "normal"
+    is_normal = True
 
     @classmethod
     def read(cls, observed: Observed, labels: Labels) -> Reading:

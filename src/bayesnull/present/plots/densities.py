@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Floats, Values
 from bayesnull.present import rounding
-from bayesnull.present.finding import SCALES, Finding
+from bayesnull.present.finding import SCALES, Estimate, Finding
 from bayesnull.present.plots import look
 from bayesnull.priors import Form
 
@@ -73,15 +73,58 @@ def plot_prior_and_likelihood(
             heights = _relative(form.log_density(effects[drawn]))
             handles += ax.plot(null + effects[drawn], heights, **style)
     handles.append(ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2, gid="null"))
-    quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
-    quantity = SCALES.get(finding.scale or "", quantity if null else "Effect").replace("*", "")
-    quantity = "Cohen's d" if standardized else "Difference" if finding.df1 >= 1 else quantity
-    ax.set_xlabel(f"{quantity}, root mean square" if finding.df1 > 1 else quantity)
+    ax.set_xlabel(_axis_label(finding, null))
     ax.set(ylabel="Plausibility, relative to peak", ylim=(0, 1.06), xmargin=0)
     look.add_title(ax, finding)
     marked = f"Null ({rounding.constant(null)})"
     look.add_legend(ax, handles, ["Likelihood", *map(look.notation, priors), marked])
     return ax
+
+
+def plot_posterior(
+    finding: Finding,
+    prior: Form,
+    log_posterior: Callable[[Floats], Floats],
+    estimate: Estimate,
+    label: str | None,
+    ax: Axes | None,
+) -> Axes:
+    """Draw the two densities, and shade the posterior's interval."""
+    sd, median, lower, upper, level = estimate
+    core = lower - 2 * sd, upper + 2 * sd
+    left, right = window(np.array([*core, 0.0, _centre(prior)]))
+    limits = np.maximum(left, prior.lower), np.minimum(right, prior.upper)
+    effects = np.union1d(covering_grid([core, prior.extent(3)], limits), [lower, median, upper])
+    null = 0.0 if finding.is_standardized or np.isnan(finding.null) else finding.null
+    density, inside = np.exp(log_posterior(effects)), (effects >= lower) & (effects <= upper)
+    ax, style = look.prepared(ax), look.series_style(0)
+    style["gid"] = "posterior"
+    before = np.exp(prior.log_density(effects))
+    handles: list[Artist] = [
+        *ax.plot(null + effects, before, color=look.GREY, linestyle="--", gid="prior"),
+        *ax.plot(null + effects, density, **style),
+        ax.fill_between(
+            null + effects[inside], density[inside], color=style["color"], alpha=0.2, gid="interval"
+        ),
+    ]
+    ax.axvline(null, color=look.INK, linestyle=":", linewidth=1.2, gid="null")
+    ax.set(xlabel=label or _axis_label(finding, null), ylabel="Density, given H1", xmargin=0.02)
+    ax.set_ylim(0, 1.06 * np.max(density[np.isfinite(density)]))
+    low, middle, high = (rounding.measurement(null + value, sd) for value in (lower, median, upper))
+    names = [f"Prior: {finding.notation}", f"Posterior, median {middle}"]
+    look.add_legend(
+        ax, handles, [*map(look.notation, [*names, f"{level * 100:g}% [{low}, {high}]"])]
+    )
+    return ax
+
+
+def _axis_label(finding: Finding, null: float) -> str:
+    quantity = "Proportion" if finding.likelihood == "binomial" else "True value"
+    quantity = SCALES.get(finding.scale or "", quantity if null else "Effect").replace("*", "")
+    quantity = (
+        "Cohen's d" if finding.is_standardized else "Difference" if finding.df1 >= 1 else quantity
+    )
+    return f"{quantity}, root mean square" if finding.df1 > 1 else quantity
 
 
 def _centre(form: Form) -> Values:
