@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from statsmodels.regression.mixed_linear_model import MixedLMParams
 
 import bayesnull as bn
@@ -103,7 +104,43 @@ def small_gamma_glm(rng, studies):
     return log_b(studies, lambda: sm.GLM(rng.gamma(2, size=9), design, family).fit(), 1)
 
 
+def joint(sizes, spreads, test):
+    """Test a factor with three levels beside a covariate. `test` takes the data and its design."""
+    group = np.repeat(np.arange(3), sizes)
+    design = np.column_stack([np.ones(len(group)), np.cos(np.arange(len(group)))])
+    design = np.column_stack([design, group == 1, group == 2])
+
+    def route(rng, studies):
+        outcomes = rng.normal(design[:, 1], np.take(spreads, group), (studies, len(group)))
+        table = pd.concat([test(y, design) for y in outcomes])
+        f, df1, df = table[["f", "df1", "df"]].to_numpy().T
+        return bn.bayes_factor_f(f, df1, df, n_eff=len(group) / 4).log_bf10
+
+    route.quick = 100
+    return route
+
+
+def block(**options):
+    def test(y, design):
+        return bn.compare_models(sm.OLS(y, design[:, :2]).fit(), sm.OLS(y, design).fit(**options))
+
+    return test
+
+
+def ancova(y, design):
+    data = pd.DataFrame({"y": y, "x": design[:, 1], "group": design[:, 2] - design[:, 3]})
+    return bn.anova(smf.ols("y ~ C(group) + x", data).fit(cov_type="HC3"))[:1]
+
+
 ROUTES = {
+    "anova on an ANCOVA, HC3, a small noisy group": joint([6, 12, 12], [3, 1, 1], ancova),
+    "compare_models, 12 rows": joint([3, 4, 5], [1, 1, 1], block()),
+    "compare_models, HC3, a small noisy group": joint(
+        [5, 10, 20], [3, 1, 1], block(cov_type="HC3")
+    ),
+    "compare_models, 9 clusters": joint(
+        [8, 12, 16], [1, 1, 1], block(cov_type="cluster", cov_kwds={"groups": np.arange(36) // 4})
+    ),
     "clustered OLS, 4 clusters": clustered(ols, *FOUR),
     "clustered OLS, 3 treated clusters of 40": clustered(ols, *THREE_OF_FORTY),
     "clustered OLS, 10 clusters of 4 to 40": clustered(ols, *UNEQUAL),

@@ -7,10 +7,12 @@ import pandas as pd
 
 from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
+from bayesnull.api.raw_data import refuse_design
 from bayesnull.api.table_priors import Priors
 from bayesnull.designs.columns import ColumnNames
 from bayesnull.designs.long.anova import long_anova_effects
 from bayesnull.designs.long.scores import check_equal_var
+from bayesnull.designs.model.anova import model_anova_effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
@@ -40,6 +42,7 @@ def anova(
     ----------
     source : DataFrame or statsmodels result
         Long data, or a model fitted from a formula. The prior may follow a model directly.
+        Its terms get Type III tests with its own covariance, and covariates at their means.
     dv : column name
         The outcome, for long data.
     prior : Prior or {term: Prior}, optional
@@ -89,8 +92,12 @@ def anova(
             raise BayesNullError("The prior is given twice. Give it once, as prior=.")
         dv, prior = None, dv
     design: dict[str, Any] = {"dv": dv, "between": between, "within": within, "subject": subject}
-    effects = long_anova_effects(source, **design, by=by, equal_var=equal_var)
-    prior, settings = GroupedData(source, by).bind(effects, prior, settings)
+    if isinstance(source, pd.DataFrame):
+        effects = long_anova_effects(source, **design, by=by, equal_var=equal_var)
+        prior, settings = GroupedData(source, by).bind(effects, prior, settings)
+    else:
+        effects = model_anova_effects(source)
+        refuse_design(design | {"by": by, "equal_var": None if equal_var else equal_var})
     return attach_to_design(effects, prior, settings, robustness, suffix)
 
 

@@ -187,11 +187,12 @@ def contrast(
         prior, settings = grouped.bind(effects, prior, settings)
     else:
         effects = model_contrast_effects(source, weights, by=by, null=as_number(null, "null"))
-        _refuse_design(design | {"equal_var": None if equal_var else equal_var})
+        refuse_design(design | {"equal_var": None if equal_var else equal_var})
     return attach_to_design(effects, prior, settings, robustness, suffix)
 
 
-def _refuse_design(arguments: Mapping[str, object]) -> None:
+def refuse_design(arguments: Mapping[str, object]) -> None:
+    """Refuse the arguments for long data that were given beside a fit."""
     given = [f"{name}=" for name, value in arguments.items() if value is not None]
     if given:
         raise BayesNullError(

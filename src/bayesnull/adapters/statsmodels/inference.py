@@ -4,10 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask
 from bayesnull.errors import BayesNullError
 
 LINEAR = ("OLS", "WLS", "GLS", "GLSAR")
+# In these, the first parameters are the coefficients of `exog`. The rest are variances,
+# dispersions or thresholds.
+REGRESSIONS = frozenset(
+    "OLS WLS GLS GLSAR QuantReg RLM GLM GEE Logit Probit Poisson NegativeBinomial "  # noqa: SIM905
+    "NegativeBinomialP GeneralizedPoisson OrderedModel MixedLM PHReg BetaModel "
+    "ConditionalLogit ConditionalPoisson".split()
+)
 WITHOUT_LEVEL = ("PHReg", "OrderedModel", "ConditionalLogit", "ConditionalPoisson")
 """These absorb the intercept in a baseline hazard, thresholds or strata."""
 # A fitted value this close to a boundary outcome is on its way to that boundary.
@@ -44,6 +51,17 @@ def check_fit(fit: Any) -> None:
             "The fit did not converge to finite coefficients: a predictor separates the outcomes "
             "perfectly, as in a group with no events. Merge or drop that level or predictor."
         )
+
+
+def weighted_rows(model: Any) -> Mask:
+    """Mark the rows that have a weight above zero."""
+    counted = np.ones(len(model.endog), dtype=bool)
+    # An iterative fit leaves its working weights in `weights`.
+    is_own = not hasattr(model, "freq_weights") or hasattr(model, "cov_struct")
+    for name in ("weights",) if is_own else ("freq_weights", "var_weights", "n_trials"):
+        if np.shape(weights := getattr(model, name, 1)) == counted.shape:
+            counted &= np.asarray(weights) > 0
+    return counted
 
 
 def null_space(design: Floats) -> Floats:

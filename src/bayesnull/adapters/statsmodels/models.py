@@ -15,18 +15,11 @@ from bayesnull.adapters.statsmodels.degrees import (
     degrees_of_freedom,
     missing_df_notes,
 )
-from bayesnull.adapters.statsmodels.inference import check_fit, model_name, null_space
+from bayesnull.adapters.statsmodels.inference import REGRESSIONS, check_fit, model_name, null_space
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError, warn
 
-# In these, the first parameters are the coefficients of `exog`. The rest are variances,
-# dispersions or thresholds.
-_REGRESSIONS = frozenset(
-    "OLS WLS GLS GLSAR QuantReg RLM GLM GEE Logit Probit Poisson NegativeBinomial "  # noqa: SIM905
-    "NegativeBinomialP GeneralizedPoisson OrderedModel MixedLM PHReg BetaModel "
-    "ConditionalLogit ConditionalPoisson".split()
-)
 # In these, every parameter is a coefficient unless its name says otherwise.
 _NAMED_PARAMETERS = {
     "ARIMA": ("sigma2", "var.measurement_error"),
@@ -43,7 +36,7 @@ def read_fit(fit: Any) -> Effects:
     """Give one row per coefficient."""
     check_fit(fit)
     name = model_name(fit)
-    if name in _REGRESSIONS:
+    if name in REGRESSIONS:
         return _read_regression(fit)
     if name == "MNLogit":
         return _read_multinomial(fit)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, Mask, Values
+from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.names import suggestion
-from bayesnull.adapters.statsmodels import check_fit, degrees_of_freedom, null_space
+from bayesnull.adapters.statsmodels import degrees_of_freedom
 from bayesnull.adapters.statsmodels.degrees import missing_df_notes
 from bayesnull.adapters.statsmodels.inference import WITHOUT_LEVEL, model_name
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
@@ -16,6 +16,14 @@ from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
 from bayesnull.designs.groups import refuse_failures, repeat_keys
 from bayesnull.designs.model.formula import formula_spec
+from bayesnull.designs.model.linear import (
+    check_linear,
+    coefficient_names,
+    fit_details,
+    is_classical,
+    is_estimable,
+    scale_note,
+)
 from bayesnull.designs.model.lone_levels import check_averages
 from bayesnull.designs.model.reference_grid import (
     Axis,
@@ -38,16 +46,6 @@ from bayesnull.effects import Effects, Texts, join_notes
 from bayesnull.errors import BayesNullError
 
 _HINT = "Name a column that the right-hand side of the formula uses, as 'dose' for C(dose)."
-_SCALES = {
-    "Logit": "log odds",
-    "OrderedModel": "latent",
-    "PHReg": "log hazard",
-    "Poisson": "log",
-    "NegativeBinomial": "log",
-    "NegativeBinomialP": "log",
-    "GeneralizedPoisson": "log",
-    "Probit": "probit",
-}
 _NEGLIGIBLE = 1e-8
 _FAILURES = (
     "the model does not determine it, because a cell that it needs is empty or predictors are "
@@ -59,8 +57,8 @@ _FAILURES = (
 
 def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null: float) -> Effects:
     """Test contrasts on a fit. `by=` factors give simple effects."""
+    check_linear(fit, "contrast")
     spec = formula_spec(fit)
-    check_fit(fit)
     predictors = read_predictors(fit, spec)
     requests = read_requests(weights, list(predictors.frame), _HINT)
     named = named_levels(requests)
@@ -91,7 +89,7 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
             contrasts.compares_means(labels), _effective_n(fit, predictors, se), np.nan
         )
         check_averages(fit, contrasts, labels, grids[key])
-        notes = join_notes(_scale_note(fit), held_note(predictors, axes), contrasts.notes, failure)
+        notes = join_notes(scale_note(fit), held_note(predictors, axes), contrasts.notes, failure)
         parts.append((contrasts.terms, rows, estimate, se, n_eff, notes))
 
     keys = level_grid(held)
@@ -101,8 +99,6 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
     if (unseen := missing_df_notes(df, se)) is not None:
         notes = join_notes(notes, unseen)
         estimate, se = (np.where(np.isnan(df), np.nan, each) for each in (estimate, se))
-    used = len(predictors.frame)
-    dropped = len(pd.DataFrame(fit.model.data.frame)) - used
     effects = Effects(
         term=pd.Index(term.tolist()),
         estimate=estimate,
@@ -114,7 +110,7 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
         notes=notes,
         overlap=overlap(np.asarray(fit.params), covariance, rows),
         df_rule=degrees.rule,
-        details=frozendict(n=used, n_dropped=dropped, error_term=_error_term(fit)),
+        details=fit_details(fit),
     )
     return refuse_failures(effects, grouped=bool(simple))
 
@@ -142,48 +138,24 @@ def _covariate_axes(
     return axes
 
 
-def _is_classical(fit: Any) -> bool:
-    return model_name(fit) == "OLS" and fit.cov_type == "nonrobust"
-
-
 def _effective_n(fit: Any, predictors: Predictors, se: Floats) -> Values:
     """Give n_eff where the model is an ANOVA, whose residual SD is the SD within a cell."""
-    return fit.scale / se**2 if _is_classical(fit) and not predictors.covariates else np.nan
-
-
-def _error_term(fit: Any) -> str:
-    if _is_classical(fit):
-        return "model residual"
-    kind = getattr(fit, "cov_type", "nonrobust")
-    return f"{model_name(fit)} covariance" + ("" if kind == "nonrobust" else f" ({kind})")
-
-
-def _scale_note(fit: Any) -> str:
-    link = getattr(getattr(fit.model, "family", fit.model), "link", None)
-    name = model_name(fit) if link is None else type(link).__name__
-    scale = _SCALES.get(model_name(fit)) or _SCALES.get(name, "" if link is None else name.lower())
-    return "" if scale in ("", "identity") else f"{scale} scale"
+    return fit.scale / se**2 if is_classical(fit) and not predictors.covariates else np.nan
 
 
 def _combine_coefficients(
     fit: Any, weights: Floats, cells: pd.DataFrame
 ) -> tuple[Floats, Floats, Floats, Texts]:
     """Give the contrast on the coefficients, estimate, SE and any failure of weights on cells."""
-    count = fit.model.exog.shape[1]
-    names = list(fit.model.exog_names[:count])
-    if np.ndim(fit.params) != 1 or not set(names) <= set(cells.columns):
-        raise BayesNullError(
-            f"A {model_name(fit)} model has more than one linear predictor, so it has no single "
-            "marginal mean. Fit each part on its own, or pass its coefficients to bn.attach."
-        )
-    design = cells[names].to_numpy(dtype=float)
+    design = cells[coefficient_names(fit)].to_numpy(dtype=float)
+    count = design.shape[1]
     rows, gross = weights @ design, np.abs(weights) @ np.abs(design)
     # What is left after equal terms cancel is rounding, and would pass for a tiny effect.
     rows[np.abs(rows) <= 1e-13 * gross] = 0
     covariance = np.asarray(fit.cov_params())[:count, :count]
     variance = ((rows @ covariance) * rows).sum(axis=1)
     rounding = np.finfo(float).eps * ((abs(rows) @ abs(covariance)) * abs(rows)).sum(axis=1)
-    undetermined = ~_is_estimable(fit, rows)
+    undetermined = ~is_estimable(fit, rows)
     if model_name(fit) in WITHOUT_LEVEL:
         undetermined |= np.abs(weights.sum(axis=1)) > _NEGLIGIBLE * np.abs(weights).sum(axis=1)
     unreliable = ~np.isfinite(variance) | (variance <= 1e4 * rounding)
@@ -191,13 +163,3 @@ def _combine_coefficients(
     estimate = np.where(failure, np.nan, rows @ np.asarray(fit.params)[:count])
     se = np.sqrt(np.where(failure, np.nan, variance))
     return rows, estimate, se, np.array(["", *_FAILURES], dtype=object)[failure]
-
-
-def _is_estimable(fit: Any, rows: Floats) -> Mask:
-    """Mark the rows that lie in the span of the design's rows."""
-    # The whitened design leaves out observations with a weight of zero.
-    design = fit.model.wexog if model_name(fit) == "WLS" else fit.model.exog
-    lengths = np.linalg.norm(design, axis=0)
-    scaled = rows / np.where(lengths > 0, lengths, 1)
-    stray = np.linalg.norm(scaled @ null_space(design).T, axis=1)
-    return stray <= _NEGLIGIBLE * np.linalg.norm(scaled, axis=1)

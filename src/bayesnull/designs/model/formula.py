@@ -23,14 +23,9 @@ class Term(NamedTuple):
 
 def formula_spec(fit: Any) -> Any:
     """Get the fit's patsy DesignInfo or formulaic ModelSpec."""
-    data = getattr(getattr(fit, "model", None), "data", None)
-    if data is None or not hasattr(fit, "params"):
-        raise BayesNullError(
-            "contrast takes a pandas DataFrame in long form or a fitted statsmodels formula "
-            f"model, not {type(fit).__name__}. For a model, pass the result of .fit()."
-        )
+    data = fit.model.data
     spec = getattr(data, "model_spec", None)
-    if spec is None or getattr(data, "frame", None) is None or fit.model.exog is None:
+    if spec is None or getattr(data, "frame", None) is None:
         raise BayesNullError(
             "This fit has no formula and data from which to find its factors. Fit it with "
             "statsmodels.formula.api, as in smf.ols('y ~ group', data).fit()."
@@ -49,6 +44,24 @@ def formula_terms(spec: Any, columns: Collection[Hashable]) -> list[Term]:
         Term(code, _columns_in(code, columns), None if found is None else len(found))
         for code, found in levels.items()
     ]
+
+
+class Product(NamedTuple):
+    """One term of a formula, such as `C(dose):age`, and its columns in the design."""
+
+    parts: list[Term]
+    names: list[str]
+
+
+def formula_products(spec: Any, columns: Collection[Hashable]) -> list[Product]:
+    """List the formula's terms, without the intercept."""
+    by_code = {term.code: term for term in formula_terms(spec, columns)}
+    products = []
+    for term, place in spec.term_slices.items():
+        codes = [f.name() if hasattr(spec, "factor_infos") else f.expr for f in term.factors]
+        if parts := [by_code[code] for code in codes if code in by_code and code != "1"]:
+            products.append(Product(parts, list(spec.column_names[place])))
+    return products
 
 
 def _columns_in(code: str, columns: Collection[Hashable]) -> list[Hashable]:
@@ -84,10 +97,15 @@ def design_rows(spec: Any, frame: pd.DataFrame) -> pd.DataFrame:
         ) from error
 
 
+def given_rows(fit: Any) -> pd.DataFrame:
+    """Get the frame that the formula was given."""
+    return pd.DataFrame(fit.model.data.frame)
+
+
 def fitted_rows(fit: Any) -> pd.DataFrame:
     """Get the rows of the caller's frame that the model used, in its order."""
     data, used = fit.model.data, len(fit.model.exog)
-    frame = pd.DataFrame(data.frame)
+    frame = given_rows(fit)
     if len(frame) == used:
         return frame
     if frame.index.is_unique and data.row_labels is not None:

@@ -102,6 +102,12 @@ def grid_rows(fit: Any, spec: Any, predictors: Predictors, axes: Sequence[Axis])
     cells = picks.shape[1]
     grid = {name: pd.Series(np.full(cells, mean)) for name, mean in predictors.covariates.items()}
     grid |= {axis.labels.name: axis.values.take(at) for axis, at in zip(axes, picks, strict=True)}
+    return rows_at(fit, spec, predictors, pd.DataFrame({k: v.array for k, v in grid.items()}))
+
+
+def rows_at(fit: Any, spec: Any, predictors: Predictors, grid: pd.DataFrame) -> pd.DataFrame:
+    """Give the design rows at these values of the predictors."""
+    cells = len(grid)
     # The fitted rows go through the formula too, to prove that it still gives the same design.
     used = len(predictors.frame)
     checked = np.linspace(0, used - 1, min(used, _CHECKED_ROWS)).round().astype(np.intp)
