@@ -3,11 +3,13 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import csr_array, eye_array, kron, vstack
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.names import listing, spelling
@@ -20,24 +22,52 @@ from bayesnull.errors import BayesNullError
 MAX_CELLS = 10_000
 
 
+class CellWeights(NamedTuple):
+    """Sparse rows of weights on cells, and the row that each contrast uses."""
+
+    rows: csr_array
+    which: Codes
+
+    @classmethod
+    def of(cls, weights: Floats) -> CellWeights:
+        """Give each row of `weights` to one contrast."""
+        return cls(csr_array(weights), np.arange(len(weights)))
+
+    @classmethod
+    def joined(cls, requests: Sequence[CellWeights], repeats: int) -> CellWeights:
+        """Join several requests in the order of `side_by_side`."""
+        starts = np.cumsum([0, *(each.rows.shape[0] for each in requests[:-1])])
+        which = [[each.which + start] for each, start in zip(requests, starts, strict=True)]
+        rows = vstack([each.rows for each in requests], format="csr")
+        return cls(rows, side_by_side(which, repeats)[0])
+
+
 @dataclass(frozen=True)
 class Contrasts:
     """The rows that one request asks for, repeated at each level of the `by=` factors."""
 
     terms: list[str]
     notes: Texts
-    weights: dict[Hashable, Floats]
-    """For each factor, a row per contrast and a column per level."""
+    weights: dict[Hashable, csr_array]
+    """For each factor, its distinct rows of weights, with a column per level."""
+    picks: dict[Hashable, Codes]
+    """For each factor, the row that each contrast uses."""
     averaged: frozenset[Hashable]
     """The factors that the request left out."""
 
-    def on_cells(self, factors: Sequence[Labels]) -> Floats:
+    def crossed(self, factors: Sequence[Labels]) -> CellWeights:
         """Give the weights on the crossing of some factors, the last varying fastest."""
-        cells = np.ones((len(self.terms), 1))
-        for factor in factors:
-            cells = cells[:, :, None] * self.weights[factor.name][:, None, :]
-            cells = cells.reshape(len(self.terms), -1)
-        return cells
+        parts = [self.weights[factor.name] for factor in factors]
+        which = np.zeros(len(self.terms), dtype=np.intp)
+        for factor, part in zip(factors, parts, strict=True):
+            which = which * part.shape[0] + self.picks[factor.name]
+        rows = reduce(partial(kron, format="csr"), parts or [np.ones((1, 1))])
+        return CellWeights(csr_array(rows), which)
+
+    def on_cells(self, factors: Sequence[Labels]) -> Floats:
+        """Write out `crossed`, with a row for each contrast."""
+        rows, which = self.crossed(factors)
+        return rows[which].toarray()
 
     def compares_means(self, factors: Sequence[Labels]) -> Mask:
         """Mark the rows that take only averages, or differences of averages, of these factors.
@@ -47,8 +77,10 @@ class Contrasts:
         plain = np.ones(len(self.terms), dtype=bool)
         for factor in factors:
             weights = self.weights[factor.name]
-            plus, minus = (np.maximum(sign * weights, 0).sum(axis=1) for sign in (1, -1))
-            plain &= np.isclose(plus, 1) & (np.isclose(minus, 1) | (minus == 0))
+            gross, net = abs(weights).sum(axis=1), weights.sum(axis=1)
+            plus, minus = (gross + net) / 2, (gross - net) / 2
+            is_plain = np.isclose(plus, 1) & (np.isclose(minus, 1) | (minus == 0))
+            plain &= is_plain[self.picks[factor.name]]
         return plain
 
 
@@ -66,20 +98,22 @@ def build_contrasts(request: Request, factors: Sequence[Labels], by: Sequence[La
     repeats = math.prod(len(factor.levels) for factor in by)
     sizes = [len(rows.names) for rows in asked.values()]
     check_contrast_count(repeats * math.prod(sizes), cells)
-    varied = {factor.name: np.eye(len(factor.levels)) for factor in by}
+    varied = {factor.name: eye_array(len(factor.levels), format="csr") for factor in by}
     varied |= {name: rows.weights for name, rows in asked.items()}
-    picks = np.indices([len(rows) for rows in varied.values()]).reshape(len(varied), -1)
     weights = {
-        name: np.full((picks.shape[1], len(factor.levels)), 1 / len(factor.levels))
+        name: csr_array(np.full((1, len(factor.levels)), 1 / len(factor.levels)))
         for name, factor in known.items()
+        if name not in varied
     }
-    weights |= {name: rows[pick] for (name, rows), pick in zip(varied.items(), picks, strict=True)}
+    weights = varied | weights
+    places = np.indices([rows.shape[0] for rows in weights.values()]).reshape(len(weights), -1)
+    picks = dict(zip(weights, places, strict=True))
     parts = list(asked.values())
     terms = _terms(request.name, parts)
     averaged = _averaged_note([factor for factor in factors if factor.name not in varied])
     notes = join_notes(*(part.note for part in parts), averaged, _unbalanced_note(parts))
     return Contrasts(
-        terms * repeats, np.tile(notes, repeats), weights, frozenset(known.keys() - varied)
+        terms * repeats, np.tile(notes, repeats), weights, picks, frozenset(known.keys() - varied)
     )
 
 
@@ -132,7 +166,7 @@ def count_cells(factors: Sequence[Labels]) -> int:
 
 
 def _terms(name: str | None, parts: Sequence[FactorWeights]) -> list[str]:
-    labelled = [zip(part.names, np.count_nonzero(part.weights, 1), strict=True) for part in parts]
+    labelled = [zip(part.names, np.diff(part.weights.indptr), strict=True) for part in parts]
     terms = [_term(pieces) for pieces in product(*labelled)]
     if name is None:
         return terms

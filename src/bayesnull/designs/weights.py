@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import csr_array
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_number
@@ -26,7 +27,7 @@ class FactorWeights(NamedTuple):
     """Named rows of weights, with a column for each level of one factor."""
 
     names: list[str]
-    weights: Floats
+    weights: csr_array
     note: str = ""
 
 
@@ -140,7 +141,8 @@ class Trend:
         weights = np.zeros((len(orders), len(factor.levels)))
         weights[:, chosen] = _leading_coefficients(places, orders.max())[orders]
         names = [f"{spelling(factor.name)} {_DEGREES[order - 1]}" for order in orders]
-        return FactorWeights(names, weights, f"trend per {unit} of {spelling(factor.name)}")
+        note = f"trend per {unit} of {spelling(factor.name)}"
+        return FactorWeights(names, csr_array(weights), note)
 
     def _require_order(self, factor: Labels) -> None:
         if self.levels is None and not _has_own_order(factor.levels):
@@ -197,9 +199,9 @@ def _chosen(factor: Labels, levels: Sequence[object] | None, at_least: int) -> C
 
 
 def _differences(factor: Labels, plus: Codes, minus: Codes) -> FactorWeights:
-    weights = np.zeros((len(plus), len(factor.levels)))
-    weights[np.arange(len(plus)), plus] = 1
-    weights[np.arange(len(plus)), minus] = -1
+    rows = np.tile(np.arange(len(plus)), 2)
+    entries = np.repeat([1.0, -1.0], len(plus)), (rows, np.append(plus, minus))
+    weights = csr_array(entries, shape=(len(plus), len(factor.levels)))
     text = np.array([spelling(level) for level in factor.levels], dtype=object)
     return FactorWeights((text[plus] + " - " + text[minus]).tolist(), weights)
 
@@ -229,9 +231,9 @@ class AsGiven:
     weights: Mapping[Any, Any] | pd.Series
 
 
-def sums_to_zero(weights: Floats) -> Mask:
+def sums_to_zero(weights: Floats | csr_array) -> Mask:
     """Mark the rows of weights that take a difference."""
-    return np.abs(weights.sum(axis=-1)) <= _ROUNDING * np.abs(weights).sum(axis=-1)
+    return np.abs(weights.sum(axis=-1)) <= _ROUNDING * abs(weights).sum(axis=-1)
 
 
 def _refuse_unbalanced(factor: Labels, weights: Mapping[object, float]) -> None:
@@ -282,7 +284,7 @@ class Written:
             if not self.as_given:
                 _refuse_unbalanced(factor, numbers)
             names.append(_describe(numbers) if name is None else str(name))
-        return FactorWeights(names, weights)
+        return FactorWeights(names, csr_array(weights))
 
 
 type Rule = Written | Pairwise | Versus | Trend

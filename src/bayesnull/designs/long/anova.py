@@ -10,7 +10,7 @@ from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.names import listing, spelling
 from bayesnull._util.progress import blocks
 from bayesnull.designs.columns import ColumnNames, as_list, find_columns, read_measurements
-from bayesnull.designs.contrasts import count_cells
+from bayesnull.designs.contrasts import CellWeights, count_cells
 from bayesnull.designs.groups import Groups, refuse_failures, renumber, repeat_keys, split_by
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.designs.long.f_tests import Tests, f_tests, list_terms
@@ -75,6 +75,8 @@ def long_anova_effects(
     welch, repeated = tests.welch.ravel(), [term[-1] >= across for term in terms] * len(groups)
     by_kind = [error_terms(welch, scores, bool(across)) for scores in (not across, True)]
     enrolled = np.bincount(means.group, minlength=len(groups))
+    every_cell = CellWeights.of(np.ones((1, _cells(own[:across]))))
+    every_cell = every_cell._replace(which=every_cell.which.repeat(len(terms)))
     effects = Effects(
         term=pd.Index([" x ".join(names[at] for at in term) for term in terms] * len(groups)),
         estimate=se * np.sqrt(f),
@@ -85,7 +87,7 @@ def long_anova_effects(
         df1=df1,
         keys=repeat_keys(groups.keys, len(f)),
         notes=_NOTES[failure.ravel()],
-        overlap=overlap_labels(means, np.ones((len(terms), _cells(own[:across]))), f, se),
+        overlap=overlap_labels(means, every_cell, f, se),
         details=frozendict(
             n=n.repeat(len(terms)),
             n_dropped=(enrolled - n).repeat(len(terms)),

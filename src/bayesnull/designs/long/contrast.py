@@ -13,6 +13,7 @@ from bayesnull.designs.columns import (
     read_measurements,
 )
 from bayesnull.designs.contrasts import (
+    CellWeights,
     build_contrasts,
     level_grid,
     lone_levels,
@@ -74,11 +75,12 @@ def long_contrast_effects(
     groups = split_by(columns["by"], len(data))
     means = subject_means(values, subjects, across, inside, groups, np.ones(len(data), dtype=bool))
     grid = level_grid(simple)
-    fields = [
-        (p.on_cells(inside), p.on_cells(across), p.terms, p.notes, p.compares_means(across))
-        for p in parts
-    ]
-    on_within, on_between, terms, notes, standardized = side_by_side(fields, len(grid))
+    on_within, on_between = (
+        CellWeights.joined([part.crossed(side) for part in parts], len(grid))
+        for side in (inside, across)
+    )
+    fields = [(part.terms, part.notes, part.compares_means(across)) for part in parts]
+    terms, notes, standardized = side_by_side(fields, len(grid))
     effects = weighted_effects(
         means,
         on_within,

@@ -6,11 +6,12 @@ lazy from scipy.sparse import coo_array
 lazy from scipy.sparse.csgraph import connected_components
 
 from bayesnull._util.arrays import Codes, Floats
+from bayesnull.designs.contrasts import CellWeights
 from bayesnull.designs.long.subjects import SubjectMeans
 from bayesnull.effects import Texts, fingerprint
 
 
-def overlap_labels(subjects: SubjectMeans, between: Floats, *results: Floats) -> Texts | None:
+def overlap_labels(subjects: SubjectMeans, between: CellWeights, *results: Floats) -> Texts | None:
     """Give one label to tests that share a subject, directly or through other tests.
 
     There is a test for each `by=` group and row of `between`. One that shares nobody has no label.
@@ -27,13 +28,17 @@ def overlap_labels(subjects: SubjectMeans, between: Floats, *results: Floats) ->
     return labels
 
 
-def _samples(subjects: SubjectMeans, between: Floats) -> Codes:
+def _samples(subjects: SubjectMeans, between: CellWeights) -> Codes:
     """Join the contrasts that weight one cell, and then the groups that hold one person."""
-    contrasts, cells = between.shape
-    of_contrast, of_cell = np.zeros(1, dtype=np.intp), (between[0] == 0).astype(np.intp)
-    if contrasts > 1:
-        contrast, cell = np.nonzero(between)
-        of_contrast, of_cell = _linked(contrast, cell, contrasts, cells)
+    rows, cells = between.rows.shape
+    of_row, of_cell = np.zeros(1, dtype=np.intp), np.ones(cells, dtype=np.intp)
+    of_cell[between.rows.indices] = 0
+    if rows > 1:
+        row, cell = between.rows.nonzero()
+        of_row, of_cell = _linked(row, cell, rows, cells)
+    of_contrast = of_row[between.which]
+    # Cells that no contrast weights are all alike, however many they are.
+    of_cell = np.minimum(of_cell, of_contrast.max() + 1)
     count = int(max(of_contrast.max(), of_cell.max())) + 1
     sample = (np.arange(subjects.group_count)[:, None] * count + of_contrast).ravel()
     if subjects.person is None or subjects.group_count == 1:

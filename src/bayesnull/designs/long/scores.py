@@ -1,14 +1,16 @@
 """Test weighted sums of cell means: a score for each subject, then a comparison of groups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import csr_array
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.progress import blocks
-from bayesnull.designs.groups import group_moments, ratio, repeat_keys
+from bayesnull.designs.contrasts import CellWeights
+from bayesnull.designs.groups import group_moments, ratio, renumber, repeat_keys
 from bayesnull.designs.long.overlap import overlap_labels
 from bayesnull.designs.long.subjects import SubjectMeans
 from bayesnull.effects import Effects, Texts, join_notes
@@ -16,7 +18,8 @@ from bayesnull.errors import BayesNullError
 
 type EqualVariance = bool | Literal["auto"]
 
-BLOCK_VALUES = 2_000_000
+BLOCK_VALUES = 500_000
+_FEW_CELLS = 16
 ROUNDING = 8 * np.finfo(float).eps
 _FAILURES = (
     "a group that it needs has no subject with data in every cell that it needs, "
@@ -34,8 +37,8 @@ def check_equal_var(equal_var: object) -> None:
 
 def weighted_effects(
     subjects: SubjectMeans,
-    within: Floats,
-    between: Floats,
+    within: CellWeights,
+    between: CellWeights,
     equal_var: EqualVariance,
     *,
     factors: tuple[bool, bool],
@@ -70,71 +73,125 @@ def weighted_effects(
 
 
 def _weighted_tests(
-    subjects: SubjectMeans, within: Floats, between: Floats, equal_var: EqualVariance
+    subjects: SubjectMeans, within: CellWeights, between: CellWeights, equal_var: EqualVariance
 ) -> dict[str, Any]:
     """Give the results of `compare_cells`, by `by=` group and contrast."""
-    distinct, which = np.unique(within, axis=0, return_inverse=True)
-    cells = between.shape[1]
-    pieces = [
-        _cell_moments(subjects, distinct[rows], cells)
-        for rows in _blocks(len(distinct), len(subjects.cell), "Scores")
-    ]
-    moments = [np.hstack(piece) for piece in zip(*pieces, strict=True)]
-    parts = [
-        compare_cells([values[:, which[rows]] for values in moments], between[rows], equal_var)
-        for rows in _blocks(len(between), subjects.group_count * cells, "Contrasts")
-    ]
-    return {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
+    tests: dict[str, Any] = {}
+    shape = subjects.group_count, len(within.which)
+    for at, part in _test_blocks(subjects, within, between, equal_var):
+        for name, values in part.items():
+            if name not in tests:
+                tests[name] = np.empty(shape, values.dtype)
+            tests[name][at] = values
+    return tests
+
+
+def _test_blocks(
+    subjects: SubjectMeans, within: CellWeights, between: CellWeights, equal_var: EqualVariance
+) -> Iterator[tuple[tuple[Codes, Codes], dict[str, Any]]]:
+    """Yield some groups and contrasts with their tests, reading only the cells that they weight.
+
+    A slot is a between-subject cell that a group has. Subjects without a label have one too.
+    """
+    width, groups = between.rows.shape[1] + 1, subjects.group_count
+    slot, slots = renumber(subjects.group * width + subjects.cell + 1)
+    owner, labelled = slots // width, slots % width > 0
+    for scores in _blocks(within.rows.shape[0], len(slot), "Scores"):
+        moments = _slot_moments(subjects.means, within.rows[scores], slot, len(slots))
+        n, _, squares, floor = (values[:-1][labelled] for values in moments)
+        sums = (n, np.maximum(n - 1, 0), squares, floor)
+        totals = [_by_group(values, owner[labelled], groups) for values in sums]
+        contrasts = np.flatnonzero((within.which >= scores.start) & (within.which < scores.stop))
+        most = int(np.diff(between.rows.indptr)[between.which[contrasts]].max())
+        for pairs in _blocks(groups * len(contrasts), most, "Contrasts"):
+            group, at = np.divmod(np.arange(pairs.start, pairs.stop), len(contrasts))
+            contrast = contrasts[at]
+            cells, weights = _padded(between.rows, between.which[contrast], most)
+            wanted = group[:, None] * width + cells + 1
+            found = np.searchsorted(slots, wanted)
+            found[np.append(slots, -1)[found] != wanted] = len(slots)
+            score = within.which[contrast] - scores.start
+            picked = [values[found, score[:, None]] for values in moments]
+            everyone = [values[group, score] for values in totals]
+            yield (group, contrast), compare_cells(picked, weights, equal_var, everyone)
 
 
 def _blocks(rows: int, values_per_row: int, label: str) -> Iterable[slice]:
     return blocks(rows, max(1, BLOCK_VALUES // max(1, values_per_row)), label)
 
 
-def subject_scores(means: Any, weights: Floats) -> tuple[Floats, Floats]:
+def _padded(rows: csr_array, which: Codes, most: int) -> tuple[Codes, Floats]:
+    """Give some rows' cells and weights, filled out to one length with weights of zero."""
+    at = rows.indptr[which, None] + np.arange(most)
+    filled = at < rows.indptr[which + 1, None]
+    return rows.indices[at * filled], rows.data[at * filled] * filled
+
+
+def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> Floats | Codes:
+    totals = np.zeros((groups, values.shape[1]), values.dtype)
+    np.add.at(totals, owner, values)
+    return totals
+
+
+def subject_scores(means: csr_array, weights: Floats | csr_array) -> tuple[Floats, Floats]:
     """Give each subject's weighted sums, NaN if a cell is lacking, and their rounding error."""
-    filled = means.copy()
-    filled.data[:] = 1
-    needed = (weights != 0).astype(float)
-    complete = filled @ needed.T == needed.sum(axis=1)
-    rounding = ROUNDING * (abs(means) @ np.abs(weights).T)
-    return np.where(complete, means @ weights.T, np.nan), np.where(complete, rounding, 0)
+    weights = csr_array(weights)
+
+    def times(values: Floats, factors: Floats) -> Floats:
+        left = csr_array((values, means.indices, means.indptr), shape=means.shape)
+        right = csr_array((factors, weights.indices, weights.indptr), shape=weights.shape)
+        # A sparse product pays only where most of the cells have no weight.
+        is_narrow = weights.shape[1] <= _FEW_CELLS
+        return left @ right.toarray().T if is_narrow else (left @ right.T).toarray()
+
+    complete = times(np.ones(means.nnz), np.ones(weights.nnz)) == np.diff(weights.indptr)
+    rounding = ROUNDING * times(np.abs(means.data), np.abs(weights.data))
+    scores = times(means.data, weights.data)
+    return np.where(complete, scores, np.nan), np.where(complete, rounding, 0)
 
 
-def _cell_moments(subjects: SubjectMeans, within: Floats, cells: int) -> list[Floats | Codes]:
-    """Give n, mean, sum of squares and its rounding floor, by group, score and cell."""
-    scores, rounding = (values.ravel() for values in subject_scores(subjects.means, within))
-    # Subjects without a between-subject label gather in an extra first cell, which is cut off.
-    shape = (subjects.group_count, len(within), cells + 1)
-    row = subjects.group[:, None] * len(within) + np.arange(len(within))
-    codes = (row * (cells + 1) + (subjects.cell[:, None] + 1)).ravel()
-    count = int(np.prod(shape))
+def _slot_moments(
+    means: csr_array, within: csr_array, slot: Codes, slots: int
+) -> list[Floats | Codes]:
+    """Give n, mean, sum of squares and its rounding floor by slot and score, then an empty slot."""
+    scores, rounding = (values.ravel() for values in subject_scores(means, within))
+    width = within.shape[0]
+    codes, count = (slot[:, None] * width + np.arange(width)).ravel(), (slots + 1) * width
     moments = (*group_moments(codes, scores, count), np.bincount(codes, rounding**2, count))
-    return [values.reshape(shape)[..., 1:] for values in moments]
+    return [values.reshape(-1, width) for values in moments]
 
 
 def compare_cells(
-    moments: Sequence[Floats | Codes], between: Floats, equal_var: EqualVariance
+    moments: Sequence[Floats | Codes],
+    between: Floats,
+    equal_var: EqualVariance,
+    everyone: Sequence[Floats | Codes] | None = None,
 ) -> dict[str, Any]:
-    """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor."""
+    """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor.
+
+    `everyone` holds n, df, squares and floor summed over all groups, if some have no weight.
+    """
     n, mean, squares, floor = moments
     needed = between != 0
     welch = _uses_welch(n, between, equal_var)
-    in_error = needed | (equal_var != "auto" and bool(equal_var))
+    sums = (n, np.maximum(n - 1, 0), squares, floor)
+    weighted = [(values * needed).sum(axis=-1) for values in sums]
+    everyone = everyone or weighted
+    pools_all = equal_var != "auto" and bool(equal_var)
+    used, error_df, error, error_floor = everyone if pools_all else weighted
     share = np.where(needed, ratio(between**2, n), 0)
-    variance, df = np.where(
-        welch, _welch(n, squares, share), _pooled(n * in_error, squares * in_error, share)
-    )
+    pooled = ratio(error, error_df) * share.sum(axis=-1), error_df
+    variance, df = np.where(welch, _welch(n, squares, share), pooled)
     estimate = np.where(needed, between * mean, 0).sum(axis=-1)
-    constant = (squares * in_error).sum(axis=-1) <= (floor * in_error).sum(axis=-1)
+    constant = error <= error_floor
     note = np.select([np.isnan(estimate), np.isnan(variance), constant], [1, 2, 3], 0)
     return {
         "estimate": estimate,
         "se": np.where(note, np.nan, np.sqrt(variance)),
         "df": np.where(note, np.nan, df),
         "n_eff": np.where(note, np.nan, 1 / share.sum(axis=-1)),
-        "n": (n * in_error).sum(axis=-1),
-        "n_scored": n.sum(axis=-1),
+        "n": used,
+        "n_scored": everyone[0],
         "welch": welch,
         "note": np.array(["", *_FAILURES], dtype=object)[note],
     }
@@ -148,11 +205,6 @@ def _uses_welch(n: Floats | Codes, between: Floats, equal_var: EqualVariance) ->
     lighter = weight < (1 - 1e-9) * weight.max(axis=-1, keepdims=True)
     smaller = n < np.where(needed, n, 0).max(axis=-1, keepdims=True)
     return (needed & (lighter | smaller)).any(axis=-1)
-
-
-def _pooled(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:
-    df = np.maximum(n - 1, 0).sum(axis=-1)
-    return ratio(squares.sum(axis=-1), df) * share.sum(axis=-1), df
 
 
 def _welch(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:

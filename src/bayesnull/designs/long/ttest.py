@@ -17,6 +17,7 @@ from bayesnull.designs.columns import (
     read_measurements,
     read_outcome,
 )
+from bayesnull.designs.contrasts import CellWeights
 from bayesnull.designs.groups import Groups, refuse_failures, split_by
 from bayesnull.designs.labels import Labels
 from bayesnull.designs.long.scores import EqualVariance, check_equal_var, weighted_effects
@@ -60,7 +61,8 @@ def ttest_effects(
     design = read_t_design(data, dv, between, within, subject, levels, by)
     effects = weighted_effects(
         design.means,
-        *design.weights,
+        CellWeights.of(design.weights[0]),
+        CellWeights.of(design.weights[1]),
         equal_var,
         factors=(design.paired, design.independent),
         terms=[design.term],

@@ -20,7 +20,7 @@ def check_averages(
         if factor.name not in contrasts.averaged:
             continue
         if len(lone := lone_levels(factor.codes, _subjects(fit), len(factor.levels))):
-            others = np.ones_like(contrasts.weights[factor.name])
+            others = np.ones(contrasts.weights[factor.name].shape)
             others[:, lone] = 0
             others /= others.sum(axis=1, keepdims=True)
             without = replace(contrasts, weights=contrasts.weights | {factor.name: others})
