@@ -20,7 +20,8 @@ PUBLIC = {f"bayesnull.{name}": getattr(bn, name) for name in bn.__all__ if name 
 def test_import_loads_no_heavy_library():
     program = "import sys; from bayesnull import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"statsmodels", "pingouin", "matplotlib", "scipy.stats", "dask"} & set(loaded)
+    heavy = {"statsmodels", "pingouin", "matplotlib", "scipy.stats", "dask", "polars", "narwhals"}
+    assert not heavy & set(loaded)
 
 
 @pytest.mark.parametrize("name", PUBLIC)

@@ -16,6 +16,7 @@ lazy from bayesnull.api.joint import bayes_factor_f
 lazy from bayesnull.api.raw_data import contrast, ttest
 lazy from bayesnull.api.reports import methods, plot, report, table
 lazy from bayesnull.api.shapes import shape_check
+lazy from bayesnull.api.summaries import mean_difference
 lazy from bayesnull.api.tidy import tidy
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
 lazy from bayesnull.designs.weights import AsGiven, Pairwise, Trend, Versus
@@ -88,6 +89,7 @@ __all__ = [
     "homogeneity",
     "interval_test",
     "log_odds_ratio",
+    "mean_difference",
     "methods",
     "outcome_probabilities",
     "plot",

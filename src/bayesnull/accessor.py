@@ -50,6 +50,7 @@ class BayesNullAccessor(_Accessor):
     compare_theories = _Method()
     contrast = _Method()
     interval_test = _Method()
+    mean_difference = _Method()
     methods = _Method()
     plot = _Method()
     plot_cumulative = _Method()

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.checks import as_number, as_numbers
+from bayesnull._util.frames import takes_polars
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 
+@takes_polars
 def log_odds_ratio(counts: Any, *, correction: float = 0.0) -> pd.DataFrame:
     """Give the effects table of a 2×2 table of counts.
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.raw_data import refuse_design
@@ -12,15 +13,17 @@ from bayesnull.api.table_priors import Priors
 from bayesnull.designs.columns import ColumnNames
 from bayesnull.designs.long.anova import long_anova_effects
 from bayesnull.designs.long.scores import check_equal_var
+from bayesnull.designs.long.wide import Outcome
 from bayesnull.designs.model.anova import model_anova_effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
 
 
+@takes_polars
 def anova(
     source: Any,
-    dv: Hashable | Priors | None = None,
+    dv: Outcome | Priors | None = None,
     prior: Priors | None = None,
     *,
     between: ColumnNames = None,
@@ -43,8 +46,9 @@ def anova(
     source : DataFrame or statsmodels result
         Long data, or a model fitted from a formula. The prior may follow a model directly.
         Its terms get Type III tests with its own covariance, and covariates at their means.
-    dv : column name
-        The outcome, for long data.
+    dv : column name, or several
+        The outcome. For wide data, list a column for each condition, and name that factor in
+        `within`. For several such factors, give ``{column: (level, level)}``.
     prior : Prior or {term: Prior}, optional
         The size of a term's differences: `JZS`, or a `Normal`, `Cauchy` or `StudentT` centred on
         0. For a directional theory, use `contrast`. Without a prior, the result is a plain

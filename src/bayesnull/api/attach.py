@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import pandas as pd
 
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.partitions import attach_lazily, is_dask_frame
 from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, with_results
 from bayesnull.api.sources import as_printed, read
@@ -13,6 +14,7 @@ from bayesnull.engine.likelihoods import LikelihoodName
 from bayesnull.priors import Prior
 
 
+@takes_polars
 def attach(
     source: Any,
     prior: Priors,

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Values
 from bayesnull._util.checks import check_quantity, refuse, se_from_t
+from bayesnull._util.frames import as_pandas
 from bayesnull._util.printed import on_log_scale, read_p, se_from_interval, se_from_p
 from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, weigh
 from bayesnull.api.sources import as_printed, check_recorded, is_source, once, read, with_prior_last
@@ -127,7 +128,7 @@ def bayes_factor(
     if is_source(source):
         if second is not None:
             check_prior(second)
-        return _from_source(source, prior, given | {"term": term}, settings, suffix)
+        return _from_source(as_pandas(source), prior, given | {"term": term}, settings, suffix)
     if term is not None:
         raise BayesNullError("term= names the rows of a table. Label numbers with a Series.")
     return _from_estimate(given | {"estimate": once("estimate", source, estimate)}, prior, settings)

@@ -9,6 +9,7 @@ import pandas as pd
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_counts, check_proportion, refuse
 from bayesnull._util.columns import find_column
+from bayesnull._util.frames import as_pandas
 from bayesnull.api.group_values import PARAMETER, GroupedData
 from bayesnull.api.pipeline import Settings, weigh
 from bayesnull.api.sources import once, with_prior_last
@@ -80,7 +81,7 @@ def bayes_factor_binomial(
     model, first, second, third = with_prior_last(prior, source, counts_or_prior, trials_or_prior)
     check_prior(model)
     settings = Settings(against=against, threshold=threshold)
-    if isinstance(first, pd.DataFrame):
+    if isinstance(first := as_pandas(first), pd.DataFrame):
         successes, trials = once("successes", second, successes), once("trials", third, trials)
         return _from_table(first, successes, trials, model, by, null, settings)
     successes, trials = once("successes", first, successes), once("trials", second, trials)

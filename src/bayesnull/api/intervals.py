@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from bayesnull._util.checks import as_number, check_proportion
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.names import listing
 from bayesnull.api.sources import as_effects
 from bayesnull.api.table_priors import per_effect
@@ -17,6 +18,7 @@ from bayesnull.priors.parameters import check_positive
 _CONCLUSIONS = ["inside", "outside", "not positive", "not negative", "insensitive"]
 
 
+@takes_polars
 def interval_test(
     estimate: Any,
     se: Any = None,

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from bayesnull._util.checks import as_number
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.table_priors import Priors
@@ -13,6 +14,7 @@ from bayesnull.designs.columns import ColumnNames
 from bayesnull.designs.long.contrast import long_contrast_effects
 from bayesnull.designs.long.scores import check_equal_var
 from bayesnull.designs.long.ttest import ttest_effects
+from bayesnull.designs.long.wide import Outcome
 from bayesnull.designs.model.contrast import model_contrast_effects
 from bayesnull.designs.weights import Weights
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
@@ -20,6 +22,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
 
 
+@takes_polars
 def ttest(
     data: pd.DataFrame,
     dv: Hashable,
@@ -103,12 +106,13 @@ def ttest(
     return attach_to_design(effects, prior, settings, robustness, suffix)
 
 
+@takes_polars
 def contrast(
     source: Any,
     weights: Weights,
     prior: Priors | None = None,
     *,
-    dv: Hashable | None = None,
+    dv: Outcome | None = None,
     between: ColumnNames = None,
     within: ColumnNames = None,
     subject: Hashable | None = None,
@@ -136,8 +140,9 @@ def contrast(
         interaction, and factors left out are averaged with equal weights. `Pairwise`, `Versus`
         or `Trend` may stand in for ``{level: weight}``, as may "pairwise", "linear",
         "quadratic" and "cubic". Weights of mixed sign must sum to zero, or be wrapped in `AsGiven`.
-    dv : column name
-        The outcome, for long data.
+    dv : column name, or several
+        The outcome. For wide data, list a column for each condition, and name that factor in
+        `within`. For several such factors, give ``{column: (level, level)}``.
     between, within : column name or list of them
         Every factor of the design, for long data.
     subject : column name, optional

@@ -3,10 +3,12 @@
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.bayes_factor import bayes_factor
 from bayesnull.present.markup import Format
 
 
+@takes_polars
 def report(
     results: pd.DataFrame,
     format: Format = "text",
@@ -41,6 +43,7 @@ def report(
     return bayes_factor(results, suffix=suffix).report(format, symbol, posterior=posterior)
 
 
+@takes_polars
 def table(
     results: pd.DataFrame, format: Format = "text", symbol: str = "M", *, suffix: str = ""
 ) -> str:
@@ -67,6 +70,7 @@ def table(
     return bayes_factor(results, suffix=suffix).table(format, symbol)
 
 
+@takes_polars
 def methods(results: pd.DataFrame, format: Format = "text", *, suffix: str = "") -> str:
     """Write a paragraph that states how a result table was analysed.
 
@@ -90,6 +94,7 @@ def methods(results: pd.DataFrame, format: Format = "text", *, suffix: str = "")
     return bayes_factor(results, suffix=suffix).methods(format)
 
 
+@takes_polars
 def plot(results: pd.DataFrame, ax: Axes | None = None, *, suffix: str = "") -> Axes:
     """Draw a result table: the prior and likelihood of one row, or the evidence in each of many.
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.bayes_factor import bayes_factor
 from bayesnull.api.sources import as_effects
 from bayesnull.api.table_priors import per_effect
@@ -18,6 +19,7 @@ _DEFAULT_JZS = JZS()
 _SHOWN = ["prior", "likelihood", "bf10", "log_bf10", "evidence"]
 
 
+@takes_polars
 def shape_check(
     estimate: Any,
     se: Any = None,

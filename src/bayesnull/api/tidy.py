@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.terms import flat_terms
 from bayesnull.adapters import is_effects_table
 from bayesnull.api.sources import as_printed, read
 from bayesnull.effects import JOINT, NUMBERS, Effects
 
 
+@takes_polars
 def tidy(
     source: Any,
     *,

@@ -9,6 +9,7 @@ import pandas as pd
 from bayesnull import heuristics
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import refuse
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.names import Names, folded
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.awareness.measures import (
@@ -31,6 +32,7 @@ from bayesnull.priors.base import check_prior
 _ROUNDING = 1e-12
 
 
+@takes_polars
 def awareness(
     data: pd.DataFrame,
     prior: Mapping[str, Prior] | None = None,
@@ -152,6 +154,7 @@ def awareness(
     )
 
 
+@takes_polars
 def awareness_measures(
     data: pd.DataFrame,
     *,

@@ -8,6 +8,7 @@ import pandas as pd
 
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import check_choice
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.names import listing
 from bayesnull.api.bayes_factor import bayes_factor
 from bayesnull.designs.columns import (
@@ -37,6 +38,7 @@ from bayesnull.result import BayesFactor
 _ROUNDING = (16 * np.finfo(float).eps) ** 2
 
 
+@takes_polars
 def additivity(
     data: pd.DataFrame,
     dv: Hashable,

@@ -9,6 +9,7 @@ lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import check_choice, check_limit, checked_threshold
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.names import listing
 from bayesnull._util.progress import blocks
 from bayesnull.adapters import read_effects
@@ -43,6 +44,7 @@ type Theories = Mapping[Any, Mapping[Any, Prior | Factor]]
 MOST_GROUPS = 200
 
 
+@takes_polars
 def compare_theories(
     groups: pd.DataFrame,
     theories: Theories,
@@ -104,6 +106,7 @@ def compare_theories(
     return pd.DataFrame(columns, index=index)
 
 
+@takes_polars
 def plot_theories(
     groups: pd.DataFrame,
     theories: Theories,
@@ -158,6 +161,7 @@ def plot_theories(
     return plots.plot_rivals(means, priors, log_likelihood, str(study.labels.levels[at]), ax)
 
 
+@takes_polars
 def plot_cumulative(
     data: pd.DataFrame,
     dv: Hashable,

@@ -10,6 +10,7 @@ lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import as_number, checked_threshold
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.sources import with_prior_last
 from bayesnull.designs.groups import ratio
@@ -102,6 +103,7 @@ class RunningBayesFactor:
         return int(crossed[0]) if len(crossed) else None
 
 
+@takes_polars
 def sequential(
     data: Any,
     dv: Hashable | None = None,

@@ -40,6 +40,6 @@ def test_a_subjects_rows_are_averaged(wide):
 @pytest.mark.parametrize(
     ("dv", "options"), [(["pre", "post", "site"], {}), (("pre", "post"), {"between": "site"})]
 )
-def test_other_wide_designs_are_sent_to_long_form(wide, dv, options):
-    with pytest.raises(bn.BayesNullError, match="melt"):
+def test_other_wide_designs_are_sent_to_contrast(wide, dv, options):
+    with pytest.raises(bn.BayesNullError, match="contrast"):
         bn.ttest(wide, dv, **options)

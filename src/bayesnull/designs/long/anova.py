@@ -17,6 +17,7 @@ from bayesnull.designs.long.f_tests import Tests, f_tests, list_terms
 from bayesnull.designs.long.overlap import overlap_labels
 from bayesnull.designs.long.scores import BLOCK_VALUES, EqualVariance, error_terms
 from bayesnull.designs.long.subjects import SubjectMeans, subject_means
+from bayesnull.designs.long.wide import Outcome, as_long
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
@@ -36,7 +37,7 @@ _NOTES = np.array(
 def long_anova_effects(
     data: pd.DataFrame,
     *,
-    dv: Hashable | None,
+    dv: Outcome | None,
     between: ColumnNames,
     within: ColumnNames,
     subject: Hashable | None,
@@ -46,6 +47,7 @@ def long_anova_effects(
     """Test every term. Each `by=` group is analysed on the levels that it has."""
     if dv is None:
         raise BayesNullError("An ANOVA on long data needs dv=, the column of the outcome.")
+    data, dv, within, subject = as_long(data, dv, between, within, subject, by)
     columns = find_columns(
         data,
         dv=[dv],

@@ -23,18 +23,22 @@ from bayesnull.designs.contrasts import (
 from bayesnull.designs.groups import refuse_failures, split_by
 from bayesnull.designs.long.scores import EqualVariance, weighted_effects
 from bayesnull.designs.long.subjects import subject_means
+from bayesnull.designs.long.wide import Outcome, as_long
 from bayesnull.designs.weights import Weights, match_factor, named_levels, read_requests
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
-_HINT = "Name every factor's column in between= or within=."
+_HINT = (
+    "Name every factor's column in between= or within=. For wide data, within= names the factor "
+    "that the columns in dv= stand for."
+)
 
 
 def long_contrast_effects(
     data: pd.DataFrame,
     weights: Weights,
     *,
-    dv: Hashable | None,
+    dv: Outcome | None,
     between: ColumnNames,
     within: ColumnNames,
     subject: Hashable | None,
@@ -48,6 +52,7 @@ def long_contrast_effects(
     """
     if dv is None:
         raise BayesNullError("A contrast on long data needs dv=, the column of the outcome.")
+    data, dv, within, subject = as_long(data, dv, between, within, subject, by)
     declared = as_list(between) + as_list(within)
     columns = find_columns(
         data,

@@ -128,7 +128,7 @@ def _padded(rows: csr_array, which: Codes, most: int) -> tuple[Codes, Floats]:
 
 
 def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> Floats | Codes:
-    totals = np.zeros((groups, values.shape[1]), values.dtype)
+    totals = np.zeros_like(values, shape=(groups, values.shape[1]))
     np.add.at(totals, owner, values)
     return totals
 

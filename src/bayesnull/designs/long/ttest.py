@@ -12,22 +12,21 @@ from bayesnull.designs.columns import (
     ColumnNames,
     as_list,
     find_columns,
-    measured_rows,
     read_compared,
     read_measurements,
-    read_outcome,
 )
 from bayesnull.designs.contrasts import CellWeights
 from bayesnull.designs.groups import Groups, refuse_failures, split_by
 from bayesnull.designs.labels import Labels
 from bayesnull.designs.long.scores import EqualVariance, check_equal_var, weighted_effects
 from bayesnull.designs.long.subjects import SubjectMeans, subject_means
+from bayesnull.designs.long.wide import as_long, is_wide
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
 _MEAN = np.array([[1.0]])
 _DIFFERENCE = np.array([[1.0, -1.0]])
-_SCORE, _CONDITION, _ROW = "(score)", "(condition)", "(row)"
+_PAIR = "(condition)"
 
 
 class TDesign(NamedTuple):
@@ -81,14 +80,14 @@ def read_t_design(
     by: ColumnNames,
 ) -> TDesign:
     """Read the columns that a t-test names. Subjects keep the order of their first rows."""
-    if isinstance(dv, list) or (isinstance(dv, tuple) and dv not in getattr(data, "columns", ())):
-        if len(dv) != 2 or any(value is not None for value in (between, within, levels)):
+    if is_wide(data, dv):
+        if len(as_list(dv)) != 2 or any(value is not None for value in (between, within, levels)):
             raise BayesNullError(
                 "For wide data, give dv=(a, b), two columns whose difference is tested, and no "
-                "factor. For more, put the data in long form with .melt()."
+                "factor. For more, use bn.contrast or bn.anova."
             )
-        data, levels = _stacked(data, dv, subject, by)
-        dv, within, subject = _SCORE, _CONDITION, _ROW if subject is None else subject
+        data, dv, within, subject = as_long(data, as_list(dv), None, _PAIR, subject, by)
+        levels = data[_PAIR].cat.categories.tolist()
     columns = find_columns(
         data,
         dv=[dv],
@@ -114,21 +113,6 @@ def read_t_design(
         values, subjects, pair if independent else [], pair if paired else [], groups, rows
     )
     return TDesign(term, means, groups, paired, independent)
-
-
-def _stacked(
-    data: pd.DataFrame, pair: Sequence[Hashable], subject: Hashable | None, by: ColumnNames
-) -> tuple[pd.DataFrame, list[str]]:
-    """Turn two columns into long data, and name their conditions."""
-    columns = find_columns(data, dv=pair, subject=as_list(subject), by=as_list(by))
-    scores = np.column_stack([read_outcome(column) for column in columns["dv"]])
-    names = [str(column.name) for column in columns["dv"]]
-    rows = np.flatnonzero(measured_rows(np.fmax(*scores.T), names[0]))
-    keys = data[[column.name for column in columns["subject"] + columns["by"]]]
-    long = keys.take(rows.repeat(2))
-    long[_ROW], long[_SCORE] = rows.repeat(2), scores[rows].ravel()
-    long[_CONDITION] = pd.Categorical.from_codes(np.tile([0, 1], len(rows)), pd.Index(names))
-    return long, names
 
 
 def _read_factor(columns: list[pd.Series], levels: Sequence[object] | None) -> Labels | None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 lazy from patsy import build_design_matrices
 
+from bayesnull._util.frames import as_pandas
 from bayesnull.errors import BayesNullError
 
 
@@ -99,7 +100,7 @@ def design_rows(spec: Any, frame: pd.DataFrame) -> pd.DataFrame:
 
 def given_rows(fit: Any) -> pd.DataFrame:
     """Get the frame that the formula was given."""
-    return pd.DataFrame(fit.model.data.frame)
+    return pd.DataFrame(as_pandas(fit.model.data.frame))
 
 
 def fitted_rows(fit: Any) -> pd.DataFrame:
