@@ -65,9 +65,8 @@ def _as_polars(table: pd.DataFrame, native: Any, converted: pd.DataFrame) -> Any
     columns = {column.name: column for column in ours.iter_columns()}
     columns |= {name: columns[name].cast(original.schema[name]) for name in labels}
     columns |= {name: original[name] for name in own}
-    return nw.from_dict(
-        {name: columns[name] for name in table.columns}, backend="polars"
-    ).to_native()
+    first, *others = (columns[name] for name in table.columns)
+    return first.to_frame().with_columns(others).to_native()
 
 
 @overload

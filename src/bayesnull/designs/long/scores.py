@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 lazy from scipy.sparse import csr_array
 
 from bayesnull._util.arrays import Codes, Floats, Mask
@@ -127,8 +128,8 @@ def _padded(rows: csr_array, which: Codes, most: int) -> tuple[Codes, Floats]:
     return rows.indices[at * filled], rows.data[at * filled] * filled
 
 
-def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> Floats | Codes:
-    totals = np.zeros_like(values, shape=(groups, values.shape[1]))
+def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> NDArray[np.number]:
+    totals = np.zeros((groups, values.shape[1]), values.dtype)
     np.add.at(totals, owner, values)
     return totals
 
@@ -165,7 +166,7 @@ def compare_cells(
     moments: Sequence[Floats | Codes],
     between: Floats,
     equal_var: EqualVariance,
-    everyone: Sequence[Floats | Codes] | None = None,
+    everyone: Sequence[NDArray[np.number]] | None = None,
 ) -> dict[str, Any]:
     """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor.
 
