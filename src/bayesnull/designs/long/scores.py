@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 lazy from scipy.sparse import csr_array
 
 from bayesnull._util.arrays import Codes, Floats, Mask
@@ -128,8 +127,8 @@ def _padded(rows: csr_array, which: Codes, most: int) -> tuple[Codes, Floats]:
     return rows.indices[at * filled], rows.data[at * filled] * filled
 
 
-def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> NDArray[np.number]:
-    totals = np.zeros((groups, values.shape[1]), values.dtype)
+def _by_group(values: Floats | Codes, owner: Codes, groups: int) -> Floats:
+    totals = np.zeros((groups, values.shape[1]))
     np.add.at(totals, owner, values)
     return totals
 
@@ -166,7 +165,7 @@ def compare_cells(
     moments: Sequence[Floats | Codes],
     between: Floats,
     equal_var: EqualVariance,
-    everyone: Sequence[NDArray[np.number]] | None = None,
+    everyone: Sequence[Floats] | None = None,
 ) -> dict[str, Any]:
     """Test weighted sums of groups, given n, mean, sum of squares and its rounding floor.
 
@@ -191,8 +190,8 @@ def compare_cells(
         "se": np.where(note, np.nan, np.sqrt(variance)),
         "df": np.where(note, np.nan, df),
         "n_eff": np.where(note, np.nan, 1 / share.sum(axis=-1)),
-        "n": used,
-        "n_scored": everyone[0],
+        "n": used.astype(n.dtype),
+        "n_scored": everyone[0].astype(n.dtype),
         "welch": welch,
         "note": np.array(["", *_FAILURES], dtype=object)[note],
     }
