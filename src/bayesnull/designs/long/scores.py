@@ -175,7 +175,7 @@ def compare_cells(
     needed = between != 0
     welch = _uses_welch(n, between, equal_var)
     sums = (n, np.maximum(n - 1, 0), squares, floor)
-    weighted = [(values * needed).sum(axis=-1) for values in sums]
+    weighted: list[Floats] = [(values * needed).sum(axis=-1, dtype=float) for values in sums]
     everyone = everyone or weighted
     pools_all = equal_var != "auto" and bool(equal_var)
     used, error_df, error, error_floor = everyone if pools_all else weighted
