@@ -208,8 +208,7 @@ def test_f_oneway_gives_up_its_df():
         bn.tidy(stats.f_oneway(*WIDE.T, equal_var=False))
 
 
-def test_dask_takes_the_tidy_table():
-    with pytest.raises(bn.BayesNullError, match="compute"):
-        bn.attach(dd.from_pandas(mixed(), npartitions=2), bn.JZS())
-    lazy = bn.attach(dd.from_pandas(bn.tidy(mixed()), npartitions=2), bn.JZS())
+@pytest.mark.parametrize("table", [mixed, lambda: bn.tidy(mixed())])
+def test_dask_gives_the_same(table):
+    lazy = bn.attach(dd.from_pandas(table(), npartitions=2), bn.JZS())
     assert_allclose(lazy.compute()["bf10"], bn.attach(mixed(), bn.JZS())["bf10"])

@@ -4,6 +4,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from adapters.samples import r_table
+from adapters.typed import TYPED, read
+from scipy import stats
 
 import bayesnull as bn
 
@@ -53,6 +56,45 @@ def test_results_equal_pandas(table, options):
     expected = bn.attach(table, **options)
     assert lazy.columns.tolist() == expected.columns.tolist()
     assert_same(lazy.compute(), expected)
+
+
+def assert_as_in_pandas(table, partitions, prior, **options):
+    frame = dd.from_pandas(table, npartitions=partitions, sort=False)
+    expected = bn.attach(frame.compute(), prior, robustness=False, **options)
+    found = bn.attach(frame, prior, robustness=False, **options).compute(scheduler="sync")
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", [*TYPED, "broom_lm", "broom_one_sample", "emmeans_pairs"])
+def test_any_table_cut_into_single_rows(name):
+    table = read(TYPED[name].text) if name in TYPED else r_table(name)
+    options = TYPED[name].options if name in TYPED else {}
+    assert_as_in_pandas(table, len(table), bn.Normal(0, 1), **options)
+
+
+@pytest.fixture(scope="module")
+def long():
+    """More rows than are read in one piece regardless."""
+    random, rows = np.random.default_rng(3), 100_002
+    terms = np.repeat(["Intercept", "age", "dose"], rows // 3)
+    return pd.DataFrame({"term": terms, "estimate": random.normal(size=rows), "se": 1 / 3})
+
+
+def test_a_long_table_is_analysed_in_parts(long, monkeypatch):
+    monkeypatch.setattr("bayesnull.api.partitions.concat", None)
+    assert_as_in_pandas(long, 7, bn.Normal(0, 1))
+    assert_as_in_pandas(long, 7, {"dose": bn.Normal(0, 1)})
+
+
+def test_a_long_table_whose_names_repeat_only_across_partitions(long):
+    genes = long.assign(term=[f"g{at % 33_334}" for at in range(len(long))], model=long["term"])
+    assert_as_in_pandas(genes, 3, {"g7": bn.Normal(0, 1)})
+
+
+def test_a_long_table_whose_df_shows_in_one_partition(long):
+    p = np.full(len(long), np.nan)
+    p[:20] = 2 * stats.t.sf(3 * long["estimate"][:20].abs(), 7)
+    assert_as_in_pandas(long.assign(p=p), 3, bn.Normal(0, 1), likelihood="corrected")
 
 
 def test_empty_partitions(table):

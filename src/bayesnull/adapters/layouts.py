@@ -8,7 +8,8 @@ from bayesnull.adapters.pingouin import associations, pairwise, ttest
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.degrees import interval_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
-from bayesnull.adapters.tables.sheet import Sheet, term_text
+from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.adapters.tables.terms import term_text
 from bayesnull.effects import POOLED
 from bayesnull.errors import BayesNullError, warn
 
@@ -34,7 +35,7 @@ def fill_meta_analysis(draft: Draft) -> None:
             df[pooled] = found
             draft.offer(df=df)
     fill_coefficients(draft)
-    draft.offer(term=terms)
+    draft.offer(term=terms if terms.is_unique else None)
     draft.overlap = np.where(pooled, POOLED, "").astype(object)
     fixed, random = se[terms == "fixed effect"], se[terms == "random effect"]
     if len(fixed) == len(random) == 1 and not random[0] >= fixed[0] * (1 - 1e-9):
@@ -107,7 +108,7 @@ def _fill_pearson(draft: Draft) -> None:
 
 def is_ratio_contrast(sheet: Sheet) -> bool:
     """Recognise marginaleffects' `comparison="ratio"`, which R tests against 0."""
-    if not sheet.has("contrast", "estimate") or sheet.has("null"):
+    if not sheet.has("contrast", "estimate") or sheet.has("null") or sheet.has("ratio"):
         return False
     return bool(sheet.text("contrast").str.fullmatch(_RATIO).any())
 
@@ -139,4 +140,6 @@ _LAYOUTS = (
 def fill_draft(draft: Draft) -> None:
     """Fill a draft by the first layout that its table matches."""
     matching = (fill for matches, fill in _LAYOUTS if matches(draft.sheet))
-    next(matching, fill_coefficients)(draft)
+    fill = fill_coefficients if draft.printed else next(matching, fill_coefficients)
+    draft.is_joint |= fill is not fill_coefficients
+    fill(draft)

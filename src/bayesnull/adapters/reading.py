@@ -1,7 +1,7 @@
 """The way in for every source."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,12 @@ from bayesnull.adapters.pingouin.associations import FISHER_Z, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.agreement import Statistic, check_statistic
 from bayesnull.adapters.tables.draft import Draft, complete
+from bayesnull.adapters.tables.overlap import find_overlap
+from bayesnull.adapters.tables.printed import fill_printed
 from bayesnull.adapters.tables.sheet import Sheet
-from bayesnull.effects import COLUMNS, NUMBERS, Effects
+from bayesnull.adapters.tables.terms import find_labels
+from bayesnull.effects import COLUMNS, NUMBERS, Effects, Texts
+from bayesnull.errors import BayesNullError
 
 
 def read_effects(source: Any, *, needs_units: bool = True, **overrides: Any) -> Effects:
@@ -52,17 +56,60 @@ def is_effects_table(frame: pd.DataFrame) -> bool:
     return first == 0 or labels[first - 1] not in ("estimate", "se", "df", "null")
 
 
+class Part(NamedTuple):
+    """Some rows of a long table, read without the others."""
+
+    effects: Effects
+    choices: str = ""
+    """Which column was read as what. All parts must agree on it."""
+    has_other_labels: bool = False
+    """Whether rows of one name would be told apart by further columns."""
+
+
+def read_part(frame: pd.DataFrame, overrides: dict[str, Any], needs_units: bool) -> Part | None:
+    """Read part of a table, or give None if the other rows could change the reading."""
+    given = {role: value for role, value in overrides.items() if value is not None}
+    if is_effects_table(frame):
+        return Part(_read_own(frame, given, needs_units))
+    if is_anova_table(frame):
+        return None
+    draft = _filled(Sheet(frame), given, needs_units)
+    effects, labels = complete(draft), find_labels(draft.sheet)
+    if "term" in given:
+        return None if draft.is_joint else Part(effects, repr(draft.columns))
+    if draft.is_joint or (effects.term.name is None and effects.term is not frame.index):
+        return None
+    has_index = labels.main is not None and frame.index.dtype.kind not in "iu"
+    return Part(effects, repr((draft.columns, labels.main)), bool(labels.others) or has_index)
+
+
 def _read_foreign(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> Effects:
     if is_anova_table(frame):
         return read_anova(frame, lambda term: _resolved(frame, term, given))
-    draft = Draft.start(Sheet(frame), given, needs_units)
+    sheet = Sheet(frame)
+    try:
+        draft = _filled(sheet, given, needs_units)
+        effects = complete(draft)
+    except BayesNullError as error:
+        if fix := sheet.reading_fix():
+            raise BayesNullError(f"{error}{fix}") from None
+        raise
+    if effects.overlap is not None:
+        return effects
+    return replace(effects, overlap=find_overlap(sheet, effects, draft.same_people))
+
+
+def _filled(sheet: Sheet, given: dict[str, Any], needs_units: bool) -> Draft:
+    draft = Draft.start(sheet, given, needs_units)
     fill_draft(draft)
-    return complete(draft)
+    return draft
 
 
 def _resolved(frame: pd.DataFrame, term: pd.Index, given: dict[str, Any]) -> dict[str, Any]:
     """Turn overrides that name a column, or are labelled by term, into values."""
     draft = Draft.start(Sheet(frame, only=()), {"term": term} | given, needs_units=False)
+    if draft.printed:
+        raise BayesNullError("ci=, p= and ratio= do not apply to F tests. Pass estimate= or se=.")
     return {role: getattr(draft, role) for role in given}
 
 
@@ -76,13 +123,15 @@ def _read_own(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> 
         sheet = Sheet(frame, only=(*COLUMNS, "t"))
     draft = Draft.start(sheet, given, needs_units)
     draft.take("t")
+    draft.scale = sheet.texts("scale") if "scale" in rest else None
     effects = settled(with_f(_finished(draft), frame), given)
-    return replace(
+    effects = replace(
         effects,
         keys=frame.iloc[:, :first] if first else None,
-        scale=effects.scale if "scale" in rest else None,
+        scale=draft.scale,
         notes=sheet.texts("note") if "note" in rest else None,
     )
+    return replace(effects, overlap=find_overlap(sheet, effects, []))
 
 
 def _details(frame: pd.DataFrame) -> frozendict[str, Any]:
@@ -94,19 +143,41 @@ def _details(frame: pd.DataFrame) -> frozendict[str, Any]:
 def overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Effects:
     """Replace fields. The table only lets an override name a column or be aligned on the terms."""
     draft = Draft.start(Sheet(effects.table, only=["term"]), given, needs_units)
-    if np.all(effects.scale == FISHER_Z) and draft.given.isdisjoint({"se", "t"}):
+    if np.all(effects.scale == FISHER_Z) and draft.given.isdisjoint({"se", "t", "ci", "p"}):
         check_is_fisher_z(draft, np.tanh(effects.estimate))
     known = {role: getattr(effects, role) for role in NUMBERS}
     if effects.t is not None:
         # Rows that have only t may now get their units.
         known = {role: v for role, v in known.items() if not np.isnan(v).all()} | {"t": effects.t}
+    if "ratio" in given and "estimate" not in given and not _is_logged(effects.scale):
+        raise BayesNullError(
+            "ratio=True is for ratios as they are printed, and this source has been read already. "
+            "Leave it out: a model's coefficients are on the link scale, such as log odds."
+        )
+    if "ratio" in given and "estimate" in given:
+        known["null"] = np.exp(known.get("null", 0.0))
     draft.offer(**known)
+    draft.scale = effects.scale
     new = _finished(draft)
     numbers = {role: getattr(new, role) for role in NUMBERS}
-    return settled(replace(effects, term=flat_terms(new.term), t=new.t, **numbers), given)
+    term = flat_terms(new.term if "term" in given else effects.term)
+    return settled(replace(effects, term=term, t=new.t, scale=draft.scale, **numbers), given)
+
+
+def _is_logged(scale: Texts | None) -> bool:
+    return scale is not None and all(text.startswith("log ") for text in set(np.ravel(scale)))
 
 
 def _finished(draft: Draft) -> Effects:
-    if draft.given >= {"t", "se"}:
+    if "ratio" in draft.printed and "estimate" not in draft.given and _is_logged(draft.scale):
+        # The logs were taken when this table was made, and its scale stands.
+        scale, draft.estimate = draft.scale, np.exp(draft.rows(draft.estimate))
+        if "null" not in draft.given:
+            draft.null = np.exp(draft.null_or_zero)
+        fill_printed(draft)
+        draft.scale = scale
+    elif draft.printed:
+        fill_printed(draft, None if draft.t is None else Statistic("t", draft.rows(draft.t)))
+    elif draft.given >= {"t", "se"}:
         check_statistic(draft, Statistic("t", draft.rows(draft.t)))
     return complete(draft)

@@ -1,5 +1,6 @@
 """Bayes factors for every row of a table or term of a model."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -101,5 +102,8 @@ def _attach(
     whole: Census | None,
 ) -> pd.DataFrame:
     effects, recalled = read(source, overrides, needs_units(prior))
+    if whole is not None and recalled is None:
+        # A table that is read in parts is too long to be searched for rows that overlap.
+        effects = replace(effects, overlap=None)
     analysis = analyse_effects(effects, prior, settings, recalled, whole)
     return with_results(effects, analysis, robustness, suffix)

@@ -1,7 +1,9 @@
 """Give the rows of a table their priors."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -97,12 +99,13 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
     def resolve(value: Parameter) -> Floats:
         if isinstance(value, pd.Series):
             value = _on_groups(value, effects)
-            by_term = (
-                not table.index.isin(value.index).all() and effects.term.isin(value.index).any()
-            )
-            if by_term:
-                index = effects.term if rows is None else effects.term[rows]
-                return aligned(value, index, "A parameter of the prior").to_numpy()
+            if not table.index.isin(value.index).all():
+                terms = effects.term if rows is None else effects.term[rows]
+                if not effects.term.isin(value.index).any() and terms.dtype == "str":
+                    # A Series by term also serves stacked results, such as "crude: dose".
+                    terms = terms.str.replace(r"^.*: ", "", regex=True)
+                if terms.isin(value.index).any():
+                    return aligned(value, terms, "A parameter of the prior").to_numpy()
         values = column_values(table, value, "A parameter of the prior")
         if rows is not None and values.shape == rows.shape:
             return values
@@ -195,6 +198,7 @@ def _shortlist(distinct: Any, names: list[Any]) -> Any:
     squeezed = distinct.astype(str).str.lower().str.replace("[\\s\xa0]", "", regex=True)
     wanted = ["".join(spelling(_flat(name)).lower().split()) for name in names]
     kept = squeezed.isin(wanted) | distinct.isin(names)
+    kept |= squeezed.str.contains(f"(?:^|:)(?:{'|'.join(map(re.escape, wanted))})(?::|$)", na=False)
     kept[:_SUGGESTED] = True
     return np.flatnonzero(kept)
 
@@ -204,11 +208,22 @@ def _flat(term: Any) -> Any:
     return ": ".join(map(str, term)) if isinstance(term, tuple) else term
 
 
+def _holding(name: Any, terms: Sequence[Any]) -> list[int]:
+    """Find the terms that have `name` as a part, as "crude: dose" has "dose"."""
+    owners, runs = [], []
+    for at, term in enumerate(terms):
+        parts = str(_flat(term)).split(": ")
+        for start, stop in combinations(range(len(parts) + 1), 2):
+            owners.append(at)
+            runs.append(": ".join(parts[start:stop]))
+    return list(dict.fromkeys(owners[at] for at in Names(runs).find(name)))
+
+
 def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
     """Match names to terms, each of which may be named once."""
     known, named, claimed = Names(map(_flat, terms)), [], set[Any]()
     for name in names:
-        found = [terms[at] for at in known.find(_flat(name))]
+        found = [terms[at] for at in known.find(_flat(name)) or _holding(_flat(name), terms)]
         if terms and not found:
             raise BayesNullError(
                 f"The prior names {name!r}, which is not a term. {suggestion(name, terms)}"

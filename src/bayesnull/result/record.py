@@ -89,6 +89,8 @@ def _cells(table: pd.DataFrame, name: str) -> Floats:
         with suppress(BayesNullError):
             if (cells := as_numbers(table[name], name)).ndim == 1:
                 return cells
+        # No value equals this, so every row records its own and the column is never read.
+        return np.array(-np.inf)
     return np.array(np.nan)
 
 

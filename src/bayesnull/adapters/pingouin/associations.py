@@ -66,7 +66,7 @@ def fill_mediation(draft: Draft) -> None:
         draft.df = np.where(indirect, np.nan, _path_df(draft, ~indirect))
     notes = pd.Series("", index=paths.index).mask(paths.str.startswith("y ~ "), _NOT_B_PATH)
     untested = indirect & np.isnan(draft.rows(draft.df))
-    draft.annotations["note"] = notes.mask(untested, _NO_TEST).to_numpy(dtype=object)
+    draft.notes = notes.mask(untested, _NO_TEST).to_numpy(dtype=object)
 
 
 def _path_df(draft: Draft, tested: Mask) -> Values:
@@ -90,7 +90,7 @@ def is_correlation(sheet: Sheet) -> bool:
     """Recognise pingouin's four correlation tables, and any other of r with n or df."""
     is_sized = sheet.has("n") or sheet.has("df")
     was_read_so = sheet.has("r", "scale") and FISHER_Z in sheet.text("scale").unique()
-    is_about_r = not (sheet.has("estimate") or sheet.has("se") or sheet.has("t"))
+    is_about_r = not any(map(sheet.has, ("estimate", "se", "t")))
     return sheet.has("r") and is_sized and (is_about_r or was_read_so)
 
 
@@ -139,7 +139,7 @@ def fill_fisher_z(draft: Draft, r: Floats, n: Values) -> None:
     if "df" not in draft.given:
         # A df column belongs to the t-test of r, not to z.
         draft.df = np.inf
-    draft.annotations["scale"] = FISHER_Z
+    draft.scale = draft.annotations["scale"] = FISHER_Z
 
 
 def _sample_size(draft: Draft, r: Floats) -> Floats:
@@ -165,11 +165,7 @@ def _sample_size(draft: Draft, r: Floats) -> Floats:
 
 def _labels(sheet: Sheet) -> pd.Series:
     """`pg.corr` names its method in the index, which CSV turns into the first column."""
-    return (
-        sheet.at(0)
-        if sheet.headings[0].startswith("Unnamed")
-        else sheet.frame.index.to_frame().iloc[:, -1]
-    )
+    return sheet.at(0) if not sheet.headings[0] else sheet.frame.index.to_frame().iloc[:, -1]
 
 
 def _covariates(draft: Draft, r: Floats, n: Floats) -> Floats:

@@ -17,7 +17,8 @@ from bayesnull.adapters.tables.rounding import (
     printed,
     rounding_error,
 )
-from bayesnull.adapters.tables.sheet import Sheet, as_text, differences, prefixed
+from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.adapters.tables.terms import joined, label_text, term_text
 from bayesnull.errors import BayesNullError
 
 _OWN_DATA = "pass the mean differences as estimate=, or use frame.bayesnull.ttest(...)."
@@ -44,6 +45,7 @@ def fill_pairwise(draft: Draft) -> None:
             "parametric=True and return_desc=True."
         )
     draft.offer(term=_terms(sheet))
+    draft.same_people = _repeated_factor(sheet)
     if draft.t is None:
         return
     draft.offer(n_eff=_effective_n(sheet))
@@ -57,13 +59,20 @@ def fill_pairwise(draft: Draft) -> None:
     )
 
 
-def _terms(sheet: Sheet) -> pd.Index:
+def _terms(sheet: Sheet) -> pd.Index | None:
     """Name simple effects after their level, which stands between Contrast and A."""
     before = sheet.positions("A")[0] - 1
-    level = pd.Series("", index=sheet.frame.index)
-    if sheet.positions("Contrast")[:1] == [before - 1]:
-        level = as_text(sheet.at(before)).replace("-", "")
-    return prefixed(level, differences(sheet))
+    if sheet.positions("Contrast")[:1] != [before - 1]:
+        return None
+    terms = joined([label_text(sheet, before, bare=True), term_text(sheet)])
+    return terms if terms.is_unique else None
+
+
+def _repeated_factor(sheet: Sheet) -> list[int]:
+    """Find the label columns whose values are not separate samples."""
+    contrasts = sheet.positions("Contrast")
+    before, paired = sheet.positions("A")[0] - 1, sheet.text("Contrast")[_is_paired(sheet)]
+    return contrasts + [before] * bool(paired.eq(sheet.headings[before].strip()).any())
 
 
 def _is_paired(sheet: Sheet) -> Mask:
@@ -134,7 +143,6 @@ def fill_posthoc(draft: Draft) -> None:
     draft.take("estimate", "diff")
     for role in ("se", "df"):
         draft.take(role)
-    draft.offer(term=pd.Index(differences(draft.sheet)))
     if draft.df is None and len(draft.index):
         draft.df = _tukey_df(draft.sheet) if draft.sheet.has("T", "p_tukey") else None
         if draft.df is None:
@@ -166,7 +174,7 @@ def _tukey_df(sheet: Sheet) -> float | None:
     root = 1 / brentq(lambda inverse: excess(1 / inverse), 1 / _MOST_DF, 1, rtol=1e-7)
     df = float(round(root))
     # Stacked analyses repeat their pairs and may differ in df; one analysis has only one.
-    is_stacked = differences(sheet)[~np.isnan(q)].duplicated().any()
+    is_stacked = term_text(sheet)[~np.isnan(q)].duplicated().any()
     checked = np.flatnonzero(~np.isnan(q)) if is_stacked else best
     is_whole = abs(root - df) < max(1e-3, 1e-5 * df)
     if np.size(checked) > _MOST_CHECKED:

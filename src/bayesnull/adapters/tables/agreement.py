@@ -9,7 +9,7 @@ from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.checks import refuse
 from bayesnull._util.names import listing
 from bayesnull.adapters.tables.degrees import p_clue
-from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.draft import LOG_FIX, Draft
 from bayesnull.adapters.tables.rounding import (
     Span,
     around,
@@ -23,10 +23,6 @@ from bayesnull.adapters.tables.rounding import (
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.errors import BayesNullError, warn
 
-LOG_FIX = (
-    "The prior's units would be unclear, so take logs: estimate=np.log(table[{name!r}]). If the SE "
-    "is on the ratio scale too, as in emmeans, add se=table['SE'] / table[{name!r}] and null=0."
-)
 _CLOSE = 1e-6
 _PROBE = 50
 # Rounding that moves t by a tenth can move B by half.
@@ -35,7 +31,7 @@ _USUAL_LEVELS = (0.95, 0.9, 0.99, 0.8, 0.975, 0.999)
 
 
 class Statistic(NamedTuple):
-    """A table's test statistic. `kind` is its role in `HEADINGS`: t, z, statistic or wald."""
+    """A table's test statistic. `kind` is its role in `PROGRAMS`: t, z, statistic or wald."""
 
     kind: str
     values: Floats
@@ -71,6 +67,7 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
     if statistic.kind == "statistic" and draft.df is not None:
         statistic = without_rank_tests(statistic, draft.df)
     bad = disagrees(statistic, estimate, se, draft.null_or_zero)
+    draft.is_joint |= bool(bad.any() or np.any((draft.effect < 0) & (statistic.values > 0)))
     if not bad.any():
         _warn_if_coarse(draft, statistic)
         return statistic
@@ -96,10 +93,11 @@ def check_statistic(draft: Draft, statistic: Statistic) -> Statistic:
             bad,
             statistic.values,
             "The test statistic must equal (estimate − null) / SE up to rounding",
-            f"They give {(draft.effect / se)[bad][0]:.4g} in the first such row. If the "
-            "test was against another value, pass it as null=. If a column was misread, or the "
-            "statistic tests something else, name the right ones with estimate= and se=. For an "
-            "SE that the test did not use, pass its values, as in se=table['SE'].",
+            f"They give {(draft.effect / se)[bad][0]:.4g} in the first such row."
+            f"{draft.reading} If the test was against another value, pass it as null=. If a "
+            "column was misread, or the statistic tests something else, name the right ones with "
+            "estimate= and se=. For an SE that the test did not use, pass its values, as in "
+            "se=table['SE'].",
             draft.index,
         )
     return statistic
@@ -156,23 +154,22 @@ def check_scale_without_statistic(draft: Draft) -> None:
         refuse_exponentiated(draft)
     if sheet.has("p"):
         p = sheet.clues("p")[rows]
-        plain, logged = p_clue(ratio(estimate, se), p), p_clue(_log_ratio(estimate, se), p)
+        plain, logged = p_clue(ratio(estimate, se), p), p_clue(log_ratio(estimate, se), p)
         df = np.inf if draft.df is None else draft.rows(draft.df)[rows]
         if logged.allows(df).all() and not plain.allows(df).all():
             refuse_exponentiated(draft)
 
 
 def refuse_exponentiated(draft: Draft) -> None:
-    """Refuse an odds, hazard or risk ratio, showing how to take its log."""
-    found = draft.sheet.positions("estimate") or draft.sheet.positions("ratio")
-    name = draft.sheet.labels[found[0]] if found else "estimate"
+    """Refuse an odds, hazard or risk ratio that was not declared as one."""
     raise BayesNullError(
         "The estimate is exponentiated, like an odds or hazard ratio: the table's tests are of "
-        f"its log. {LOG_FIX.format(name=name)}"
+        f"its log. {LOG_FIX.format(name=draft.columns.get('estimate', 'estimate'))}"
     )
 
 
-def _log_ratio(estimate: Floats, se: Floats) -> Span:
+def log_ratio(estimate: Floats, se: Floats) -> Span:
+    """Give the range of log(estimate) / SE that rounding allows."""
     with np.errstate(divide="ignore"):
         return Span(*np.log(printed(estimate).size())).over(printed(se))
 
@@ -181,7 +178,7 @@ def _is_exponentiated(statistic: Statistic, estimate: Floats, se: Floats) -> boo
     if not _could_be_ratios(estimate):
         return False
     estimate = np.where(estimate > 0, estimate, np.nan)
-    shown, logged = statistic.span(), _log_ratio(estimate, se)
+    shown, logged = statistic.span(), log_ratio(estimate, se)
     logged = logged.size() if statistic.kind == "wald" else logged
     by_delta_method = logged.over(Span(*(1 / np.array(printed(estimate))[::-1])))
     return bool(logged.meets(shown).all() or by_delta_method.meets(shown).all())
@@ -211,7 +208,7 @@ def tested_value(draft: Draft, statistic: Statistic) -> Values:
     df = np.inf if statistic.kind in ("z", "wald") else draft.df
     if not sheet.has("lower", "upper") or df is None:
         return draft.null_or_zero
-    estimate, t = draft.rows(draft.estimate), draft.rows(draft.t)
+    estimate, t, draft.is_joint = draft.rows(draft.estimate), draft.rows(draft.t), True
     with np.errstate(all="ignore"):
         if has_log_interval(sheet, estimate, np.log(estimate) / t):
             refuse_exponentiated(draft)
@@ -242,7 +239,7 @@ def tested_value(draft: Draft, statistic: Statistic) -> Values:
             t,
             "The test statistic must agree with the estimate and its confidence interval",
             "If the test was against a value other than 0, pass it as null=. If the interval is "
-            "adjusted or of an unusual level, pass null=0. For a ratio, pass its log as estimate=.",
+            "adjusted or of an unusual level, pass null=0. For a ratio, pass ratio=True.",
             draft.index,
         )
         draft.null = tested

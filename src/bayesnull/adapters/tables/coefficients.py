@@ -1,9 +1,10 @@
 """Any table with one estimate per row, and its SE or test statistic."""
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
+from bayesnull._util.names import listing
 from bayesnull.adapters.tables.agreement import (
-    LOG_FIX,
     Statistic,
     check_scale_without_statistic,
     check_statistic,
@@ -11,31 +12,38 @@ from bayesnull.adapters.tables.agreement import (
     tested_value,
     without_rank_tests,
 )
+from bayesnull.adapters.tables.choosing import STATISTICS, take_columns
 from bayesnull.adapters.tables.degrees import Clue, interval_clue, p_clue, recover_df
-from bayesnull.adapters.tables.draft import Draft, derive_units
-from bayesnull.adapters.tables.rounding import Span, around, printed, rounding_error
+from bayesnull.adapters.tables.draft import LOG_FIX, Draft, derive_units
+from bayesnull.adapters.tables.printed import fill_printed, stated_level
+from bayesnull.adapters.tables.rounding import Span, around, exactly, printed, rounding_error
 from bayesnull.adapters.tables.sheet import T_WITH_DF, Sheet, key
 from bayesnull.errors import BayesNullError
 
-# Critical values at 30 df, below which the df starts to matter.
-_T_90, _T_95, _Z_95 = 1.697, 2.042, 1.959
+# Below this the df starts to matter.
+_FEW_DF = 30
+_DF_FIX = "Pass df= with the error degrees of freedom, or df=np.inf for z tests."
 
 
 def fill_coefficients(draft: Draft) -> None:
-    """Fill a draft from the columns in `HEADINGS`, checking the columns against each other."""
-    for role in ("estimate", "se", "df", "null", "n_eff"):
-        draft.take(role)
+    """Fill a draft from the columns that `PROGRAMS` knows, checking them against each other."""
+    take_columns(draft)
     statistic = _statistic(draft)
     _settle_df_column(draft, statistic)
     if draft.estimate is None:
         draft.units_fix = draft.units_fix or _back_transformed(draft.sheet)
+    elif draft.printed:
+        if draft.df is None:
+            _fill_df(draft, statistic)
+        fill_printed(draft, statistic)
+        return
     elif draft.se is None or draft.given & {"t", "se"} == {"t"}:
         if statistic is not None:
             _fill_from_statistic(draft, statistic)
-    elif statistic is None:
-        check_scale_without_statistic(draft)
-    else:
+    elif statistic is not None:
         statistic = check_statistic(draft, statistic)
+    elif not draft.sheet.is_result:
+        check_scale_without_statistic(draft)
     if statistic is not None and statistic.kind != "wald" and draft.t is None:
         draft.t = np.where(np.isinf(statistic.values), np.nan, statistic.values)
     is_usable = draft.estimate is not None and draft.se is not None
@@ -45,19 +53,21 @@ def fill_coefficients(draft: Draft) -> None:
 
 def _statistic(draft: Draft) -> Statistic | None:
     sheet = draft.sheet
-    # Beside a statistic and its df, JASP's z belongs to the rank tests.
-    kind = next((kind for kind in ("t", "statistic", "z", "wald") if sheet.has(kind)), None)
+    kind = next((kind for kind in STATISTICS if sheet.has(kind)), None)
     if draft.t is not None:
         return Statistic(kind or "t", draft.rows(draft.t)) if kind != "wald" else None
     if kind is None:
         return None
-    only_confirms = draft.estimate is not None and draft.se is not None
+    has_se = draft.se is not None or draft.given & {"ci", "p"}
+    only_confirms = draft.estimate is not None and has_se
     return Statistic(kind, sheet.clues(kind) if only_confirms else sheet.numbers(kind))
 
 
 def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
     """Find a df that has no column of its own, and pass over one that is not the error df."""
     sheet = draft.sheet
+    if draft.df is None and any(program.z_tests for program in sheet.programs.values()):
+        draft.df = np.inf
     if draft.df is None and sheet.has("statistic", "parameter"):
         parameter = sheet.clues("parameter")
         draft.offer(df=None if np.isnan(parameter).all() else parameter)
@@ -67,6 +77,7 @@ def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
     if draft.df is None or "df" in draft.given:
         return
     is_z = statistic is not None and statistic.kind == "z"
+    draft.is_joint |= bool(np.any(draft.df == 1))
     # SPSS heads a factor's rows with a joint test, which has more df and no estimate.
     is_one = np.any(draft.df == 1) and not np.any(
         (draft.df > 1) & (draft.estimate is None or ~np.isnan(draft.estimate))
@@ -87,9 +98,11 @@ def _counts_parameters(draft: Draft, statistic: Statistic | None) -> bool:
     sheet = draft.sheet
     if not sheet.has("t") and (sheet.has("f") or sheet.has("chi_square")):
         return True
+    if "ratio" in draft.printed and statistic is None:
+        return True
     if not sheet.has("p") or (statistic is None and (draft.estimate is None or draft.se is None)):
         return False
-    has_units = draft.estimate is not None and draft.se is not None
+    has_units = draft.estimate is not None and draft.se is not None and not draft.printed
     clue = p_clue(_t_span(draft, None if has_units else statistic), sheet.clues("p"))
     # One-sided p-values may be half as large, and adjusted ones are larger.
     return not Clue(clue.point, Span(clue.tail.low, 2 * clue.tail.high)).allows(1.0).all()
@@ -104,6 +117,7 @@ def _fill_from_statistic(draft: Draft, statistic: Statistic) -> None:
     t = statistic.values
     draft.offer(t=np.sign(draft.effect) * np.sqrt(np.abs(t)) if statistic.kind == "wald" else t)
     if is_own and draft.df is None and statistic.kind in ("t", "statistic") and sheet.has("p"):
+        draft.is_joint = True
         draft.df = recover_df([p_clue(statistic.span(), sheet.clues("p"))])
     derive_units(draft, tested_value(draft, statistic) if is_own else None)
 
@@ -125,42 +139,63 @@ def _t_span(draft: Draft, statistic: Statistic | None) -> Span:
 
 
 def _fill_df(draft: Draft, statistic: Statistic | None) -> None:
+    """Leave the df infinite only if nothing in the table is a sign of a t distribution."""
     if not len(draft.index) or (statistic is not None and statistic.kind in ("z", "wald")):
         return
     sheet, clues = draft.sheet, list[Clue]()
-    if sheet.has("p"):
+    if sheet.has("p") and (statistic is not None or not draft.printed):
         clues.append(p_clue(_t_span(draft, statistic), sheet.clues("p")))
-    # With no sign of a t distribution, this is a bare table of estimates and SEs.
-    is_bare = statistic is None and not sheet.has("f")
-    is_bare = is_bare and all(clue.allows(np.inf).all() for clue in clues)
-    if sheet.has("lower", "upper") and draft.se is not None and "se" not in draft.given:
-        clues.append(interval_clue(sheet.clues("lower"), sheet.clues("upper"), draft.se))
-        is_bare = is_bare and not _suggests_few_df(draft, clues[-1].point)
+    unread = (at for at in sheet.positions("other_df") if "df" not in sheet.roles(at))
+    unknown = [sheet.labels[at] for at in unread if np.any(sheet.clues(at) > 0)]
+    is_z = statistic is None and not sheet.has("f") and not unknown
+    is_z = is_z and all(clue.allows(np.inf).all() for clue in clues)
+    has_own_se = "se" not in draft.given and not draft.printed
+    if sheet.has("lower", "upper") and draft.se is not None and has_own_se:
+        level = stated_level(sheet.labels[sheet.positions("lower")[0]])
+        tail = (1 - (level or 0.95)) / 2
+        clues.append(interval_clue(sheet.clues("lower"), sheet.clues("upper"), draft.se, tail))
+        if is_z and clues[-1].allows(np.inf).all():
+            return
+        is_z = is_z and not _suggests_few_df(draft, clues[-1], level)
+    elif is_z:
+        return
+    draft.is_joint = True
     # A rounded 99% z interval looks like a 95% one with 5 df, so only p-values may be rounded.
     draft.df = recover_df(clues, exact_only=not sheet.has("p"))
-    if draft.df is None and not is_bare and not (statistic is None and "se" in draft.given):
+    if draft.df is None and unknown:
+        raise BayesNullError(f"Column {listing(unknown)} may hold the df.{draft.reading} {_DF_FIX}")
+    if draft.df is None and not is_z and not (statistic is None and "se" in draft.given):
         reason = (
             "p-values or intervals, rounded or adjusted as they may be," if clues else "columns"
         )
         raise BayesNullError(
-            f"The table has no error df, and its {reason} do not fix it. Pass df= with the error "
-            "degrees of freedom, or df=np.inf for z tests."
+            f"The table has no error df, and its {reason} do not fix it.{draft.reading} {_DF_FIX}"
         )
 
 
-def _suggests_few_df(draft: Draft, reach: Span) -> bool:
-    """Tell whether a symmetric interval spans too many SEs for z at 90% or at 95%."""
+def _suggests_few_df(draft: Draft, clue: Clue, level: float | None) -> bool:
+    """Tell whether symmetric intervals could be those of t with few df, and are not plainly z."""
     lower, upper = draft.sheet.clues("lower"), draft.sheet.clues("upper")
     with np.errstate(invalid="ignore"):
         centre = around((lower + upper) / 2, rounding_error(lower) + rounding_error(upper))
-    is_wide = (reach.low > _T_95) | ((reach.low > _T_90) & (reach.high < _Z_95))
-    return bool(np.any(is_wide & centre.meets(printed(draft.rows(draft.estimate)))))
+    rows = centre.meets(printed(draft.rows(draft.estimate))) & np.isfinite(clue.point.low)
+    reach = Span(clue.point.low[rows], clue.point.high[rows])
+    quantiles = (1 + np.array([level] if level else [0.9, 0.95]))[:, None] / 2
+    # Some people take two SEs for 95%.
+    plain = [*ndtri(quantiles).ravel(), 1.96, 2.0]
+    if any(reach.meets(exactly(value)).all() for value in plain):
+        return False
+    few = stdtrit(np.arange(1, _FEW_DF), quantiles).ravel()
+    many = zip(ndtri(quantiles), stdtrit(_FEW_DF, quantiles), strict=True)
+    is_many = np.any([reach.meets(Span(*ends)) for ends in many], axis=0) | (reach.high < plain[0])
+    return not is_many.all() or any(reach.meets(exactly(value)).all() for value in few)
 
 
 def _back_transformed(sheet: Sheet) -> str:
     if found := sheet.positions("ratio"):
+        how = "" if sheet.has("se") else " Give its interval as ci=(lower, upper), or p=."
         name = sheet.labels[found[0]]
-        return f"Column {name!r} is exponentiated. {LOG_FIX.format(name=name)}"
+        return f"Column {name!r} is exponentiated. {LOG_FIX.format(name=name)}{how}"
     if sheet.has("se") and (found := sheet.positions("response")):
         return (
             f"Column {sheet.labels[found[0]]!r} is back-transformed from the scale of its tests. "

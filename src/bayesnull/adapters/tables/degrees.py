@@ -55,7 +55,8 @@ def p_clue(t: Span, p: Floats) -> Clue:
     span = around(p, rounding_error(p, 0.01) + 1e-300)
     # Beside an unrounded p, a short t such as 2.5 is exact.
     middle = (t.low + t.high) / 2
-    t = Span(*np.where(is_unrounded(p) & (t.high - t.low > 1e-7), around(middle, 1e-11), t))
+    is_short = t.high - t.low > 1e-5 * (1 + np.abs(middle))
+    t = Span(*np.where(is_unrounded(p) & is_short, around(middle, 1e-11), t))
     return Clue(t.size(), Span(span.low / 2, span.high / 2))
 
 

@@ -1,18 +1,28 @@
 """The numbers found so far, from the caller's overrides to the finished effects."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.checks import aligned, as_numbers, check_quantity, se_from_t
 from bayesnull._util.columns import find_column, with_columns
 from bayesnull._util.names import folded, listing
-from bayesnull.adapters.tables.sheet import Sheet, as_index, described, find_terms, key
+from bayesnull._util.printed import interval_ends, read_p
+from bayesnull.adapters.tables.programs import RATIO_WORD
+from bayesnull.adapters.tables.sheet import Sheet, described, key, roles_of
+from bayesnull.adapters.tables.terms import as_index, find_terms
 from bayesnull.effects import NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
+
+LOG_FIX = (
+    "The prior goes on the log ratio. Pass ratio=True, or estimate=np.log(table[{name!r}]) with "
+    "se= that of the log."
+)
+_ORDER = ("term", "estimate", "se", "t", "df", "null", "n_eff")
 
 
 @dataclass
@@ -31,9 +41,17 @@ class Draft:
     n_eff: Values | None = None
     annotations: dict[str, Any] = field(default_factory=dict)
     """Columns that the result needs in order to be understood, such as `scale`."""
+    scale: Texts | None = None
+    notes: Texts | None = None
     overlap: Texts | None = None
-    se_column: str = ""
-    """The heading that the caller named as `se`."""
+    same_people: list[int] = field(default_factory=list)
+    """The label columns whose values do not stand for separate samples."""
+    printed: dict[str, Any] = field(default_factory=dict)
+    """The caller's `ci`, `level`, `p` and `ratio`, with any columns read."""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """The label of the column that each quantity came from."""
+    is_joint: bool = False
+    """Whether the reading of a row has leant on other rows."""
     units_fix: str = ""
     """What to tell the user if the estimate or SE stays unknown."""
 
@@ -41,19 +59,34 @@ class Draft:
     def start(cls, sheet: Sheet, overrides: dict[str, Any], needs_units: bool) -> Self:
         """Take the caller's overrides, then the columns that bear this package's own names."""
         draft = cls(sheet, needs_units, frozenset(overrides))
-        for role, value in overrides.items():
+        draft._take_printed(overrides)
+        for role in _ORDER:
+            if role not in overrides:
+                continue
             if role == "term":
-                draft.term = draft._given_terms(value)
+                draft.term = draft._given_terms(overrides[role])
             else:
-                draft._override(role, value)
-        for role in ("estimate", "se", "df", "null", "n_eff"):
+                draft._set(role, *draft._given(overrides[role], role))
+        for role in NUMBERS:
             if role in sheet.headings:
-                draft.take(role)
+                if [sheet.headings[at] for at in sheet.candidates(role)] == [role]:
+                    draft.take(role)
             elif role in draft.index.names and role not in overrides and not sheet.has(role):
                 draft._set(role, draft.index.get_level_values(role), f"Index level {role!r}")
         if sheet.is_result and any(map(sheet.has, ("t", "z", "statistic"))):
             draft._forget_blank_units()
         return draft
+
+    @property
+    def reading(self) -> str:
+        """A sentence that says which column was read as what."""
+        read = [f"{label!r} as the {role}" for role, label in self.columns.items()]
+        return f" The table was read with {', '.join(read)}." if read else ""
+
+    @property
+    def se_column(self) -> str:
+        """The heading that the caller named as `se`."""
+        return str(self.columns.get("se", "")) if "se" in self.given else ""
 
     @property
     def index(self) -> pd.Index:
@@ -78,10 +111,10 @@ class Draft:
 
     def take(self, role: str, heading: str | None = None) -> None:
         """Fill a quantity from its column, unless it is known already."""
-        if getattr(self, role) is None:
+        if getattr(self, role) is None and not (role == "se" and self.given & {"ci", "p"}):
             column = self.sheet.column(heading or role)
             if column is not None:
-                self._set(role, column, described(column))
+                self._set(role, *self._column(column, role))
 
     def offer(self, **found: Any) -> None:
         """Fill the quantities that are still unknown, refusing impossible values."""
@@ -98,17 +131,46 @@ class Draft:
     def _set(self, role: str, values: Any, name: str) -> None:
         numbers = as_numbers(values, name)
         self._check_length(role, numbers)
+        if role in ("se", "df") and role in self.columns and not numbers.all():
+            numbers = np.where((numbers == 0) & self._base_levels(), np.nan, numbers)
         check_quantity(role, numbers, self.index, name)
         setattr(self, role, numbers)
 
-    def _override(self, role: str, value: Any) -> None:
+    def _base_levels(self) -> Mask:
+        """Mark the rows that a model fixed at no effect, and so did not test."""
+        sheet, is_ratio = self.sheet, "ratio" in self.printed
+        estimate = self.estimate
+        if estimate is None:
+            estimate = sheet.clues("ratio" if is_ratio and sheet.has("ratio") else "estimate")
+        tests = [sheet.clues(role) for role in ("t", "z", "statistic")]
+        is_fixed: Mask = np.equal(estimate, int(is_ratio)) | np.isnan(estimate)
+        return is_fixed & np.isnan(tests).all(axis=0)
+
+    def _column(self, column: pd.Series, role: str) -> tuple[pd.Series, str]:
+        self.columns[role] = column.name
+        cells = self.sheet.cells(column)
+        if role == "se" and cells.dtype.kind in "OU":
+            cells = cells.str.replace(r"^\((.*)\)$", r"\1", regex=True)
+        return cells, described(column)
+
+    def _given(self, value: Any, role: str, argument: str = "") -> tuple[Any, str]:
+        """Give the cells that an argument stands for, and what to call them."""
         if self._names_a_column(value, role):
-            column = find_column(self.sheet.frame, value, role)
-            self._set(role, column, described(column))
-            if role == "se":
-                self.se_column = str(column.name)
-        else:
-            self._set(role, self._aligned(value, role), role)
+            return self._column(find_column(self.sheet.frame, value, argument or role), role)
+        return self._aligned(value, role), role
+
+    def _take_printed(self, overrides: dict[str, Any]) -> None:
+        ways = [name for name in ("se", "t", "ci", "p") if name in overrides]
+        if len(ways) > 1 and ways != ["se", "t"]:
+            raise BayesNullError(f"{ways[-2]}= and {ways[-1]}= each give the SE. Pass only one.")
+        self.printed = {name: overrides[name] for name in ("level", "ratio") if name in overrides}
+        if "p" in overrides:
+            self.printed["p"] = read_p(*self._given(overrides["p"], "p"))
+        if "ci" in overrides:
+            for role, end in zip(("lower", "upper"), interval_ends(overrides["ci"]), strict=True):
+                self.printed[role] = as_numbers(*self._given(end, role, "ci"))
+        for role, values in self.printed.items():
+            self._check_length(role, values)
 
     def _given_terms(self, value: Any) -> pd.Index:
         if self._names_a_column(value, "term"):
@@ -160,25 +222,27 @@ class Draft:
         for role in {"estimate", "se"}.intersection(self.sheet.headings) - self.given:
             if len(self.index) and np.isnan(getattr(self, role)).all():
                 setattr(self, role, None)
-                self.sheet.ignore(role)
+                self.sheet.ignore(self.sheet.headings.index(role))
 
 
 def complete(draft: Draft) -> Effects:
     """Turn a filled draft into effects."""
     derive_units(draft)
     _refuse_corrected_se(draft)
+    _refuse_named_ratio(draft)
     if draft.estimate is None or draft.se is None:
         has_no_cells = draft.sheet.frame.shape == (0, 0)
         if (draft.needs_units or draft.t is None) and not has_no_cells:
             raise BayesNullError(draft.units_fix or _missing_columns(draft))
+    is_result = draft.sheet.is_result
     draft.offer(estimate=np.nan, se=np.nan, df=np.inf, null=0.0, n_eff=np.nan)
     return Effects(
         source=_annotated(draft),
         term=find_terms(draft.sheet) if draft.term is None else draft.term,
         **{role: getattr(draft, role) for role in NUMBERS},
         t=_t_without_units(draft),
-        scale=draft.annotations.get("scale") or draft.sheet.texts("scale"),
-        notes=draft.annotations.get("note"),
+        scale=draft.sheet.texts("scale") if draft.scale is None and is_result else draft.scale,
+        notes=draft.notes,
         overlap=draft.overlap,
     )
 
@@ -214,6 +278,18 @@ def _refuse_corrected_se(draft: Draft) -> None:
         )
 
 
+def _refuse_named_ratio(draft: Draft) -> None:
+    name = draft.columns.get("estimate", "")
+    heading = key(str(name[-1] if isinstance(name, tuple) else name))
+    is_ratio = "ratio" in roles_of(heading, tuple(draft.sheet.programs))
+    is_ratio |= bool(re.search(RATIO_WORD, str(name))) and not re.search("log|ln", heading)
+    if is_ratio and "ratio" not in draft.printed and not np.any(draft.rows(draft.estimate) < 0):
+        raise BayesNullError(
+            f"Column {name!r} is headed as a ratio. {LOG_FIX.format(name=name)} If it holds "
+            f"something else, pass its values, as in estimate=table[{name!r}]."
+        )
+
+
 def _t_without_units(draft: Draft) -> Floats | None:
     if draft.needs_units or draft.t is None:
         return None
@@ -234,22 +310,20 @@ def _annotated(draft: Draft) -> pd.DataFrame:
 
 
 def _missing_columns(draft: Draft) -> str:
-    headings = draft.sheet.headings
+    sheet, hint = draft.sheet, ""
     if draft.estimate is not None:
-        problem = "no standard error or t value. Name the column or give values with se= or t=."
+        problem = "no standard error or t value. Name the column or give values with se= or t=, "
+        problem += "or else ci=(lower, upper) or p=."
     elif draft.t is not None:
         problem = "a test statistic but no estimate, so no units. Give it with estimate=."
     else:
         problem = "no estimate. Name the columns or give values with estimate= and se= (or t=)."
-    hint = ""
-    if any(mark in heading for heading in headings[:2] for mark in [*";\t|", "sep="]):
-        hint = " The file seems to use another separator: read it with sep=."
-    elif len(headings) == 1 or sum(text.startswith("Unnamed:") for text in headings) > 1:
+    if len(sheet.labels) == 1:
         hint = " If the headings are further down the file, read it with header= or skiprows=."
-    elif draft.sheet.has("group_t", "meandiff"):
+    elif sheet.has("group_t", "meandiff"):
         hint = " Pass the result of pairwise_tukeyhsd itself, which has the SEs."
-    elif draft.sheet.frame.shape == (2, 2) and draft.estimate is None:
+    elif sheet.frame.shape == (2, 2) and draft.estimate is None:
         hint = " For a 2×2 table of counts, use bayesnull.log_odds_ratio."
     elif draft.estimate is None and draft.t is None:
         hint = " For raw data, use bayesnull.ttest or bayesnull.contrast."
-    return f"The table has {problem} Its columns are {listing(draft.sheet.labels)}.{hint}"
+    return f"The table has {problem}{draft.reading} Its columns are {listing(sheet.labels)}.{hint}"

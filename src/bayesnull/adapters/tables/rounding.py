@@ -9,6 +9,8 @@ from bayesnull._util.arrays import Floats, Mask, Values
 # Covers arithmetic in the source and a trip through 15-digit text.
 NOISE = 1e-11
 _MOST_DIGITS = 10
+# Covers a few steps in single precision, whose numbers have up to nine digits as text.
+_SINGLE = 1.5e-7
 
 
 class Span(NamedTuple):
@@ -71,7 +73,8 @@ def rounding_error(values: Values, coarsest: Values = 1.0) -> Floats:
                 same |= single & (rounded.astype(np.float32) == size)
             unit = np.where(same, step, unit)
         cap = np.where(leading >= 1000, np.maximum(coarsest, leading / 100), coarsest)
-        return np.minimum(unit, cap) / 2 + NOISE * np.where(np.isinf(size), 0, size)
+        noise = np.where(single | (unit > leading * 5e-9), _SINGLE, NOISE)
+        return np.minimum(unit, cap) / 2 + noise * np.where(np.isinf(size), 0, size)
 
 
 def is_unrounded(values: Values) -> Mask:

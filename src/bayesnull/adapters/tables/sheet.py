@@ -1,129 +1,117 @@
-"""Find a table's columns by what they hold, and the names of its rows.
-
-Headings are compared without letter case, spaces or punctuation. Each quantity lists tiers, most
-specific first. The first tier that a table has is used, and two columns of one tier are ambiguous.
-"""
+"""Find a table's columns by what they hold, in the vocabulary of `PROGRAMS`, and read its cells."""
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import as_numbers
-from bayesnull._util.names import folded, listing
-from bayesnull._util.terms import flat_terms
+from bayesnull._util.names import listing
+from bayesnull.adapters.tables.programs import PROGRAMS, Program
 from bayesnull.effects import Texts
 from bayesnull.errors import BayesNullError
 
 T_WITH_DF = re.compile(r"\s*t\s*\(\s*(?:df\s*=\s*)?(\d+\.?\d*)\s*\)\s*", re.IGNORECASE)
 _OVERRIDABLE = ("estimate", "se", "t", "df", "null", "n_eff")
+_ROLES = frozenset(role for program in PROGRAMS.values() for role in program.headings)
+_BASE_LEVEL = r"(?i)(?:[01](?:\.0+)? *)?\(?(?:base|omitted|empty|ref|referen\w+)\b.*|0[a-cᵃᵇᶜ]"
+_MARKS = "*†‡ᵃᵇᶜ "
+_SAMPLE = 200
 
 
 @lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     """Reduce a heading to its letters and digits, so `Std. Error` and `std.error` are one."""
-    if T_WITH_DF.fullmatch(heading):
+    text = heading.strip().casefold()
+    if T_WITH_DF.fullmatch(text):
         return "t"
-    letters = "".join(filter(str.isalnum, heading.casefold()))
-    # emmeans names a slope after its predictor.
-    return "xtrend" if heading.strip().casefold().endswith(".trend") else letters
+    # emmeans names a slope after its predictor, and SPSS the members of a pair after their factor.
+    text = re.sub(r"^(\([ij]\)).+", r"\1x", "xtrend" if text.endswith(".trend") else text)
+    return "".join(filter(str.isalnum, text))
 
 
-_TIERS = {
-    "term": [
-        "term",
-        "names | contrast | comparison",
-        "predictor | predictors | variable | covariate | path | source | model term",
-    ],
-    "estimate": [
-        "estimate",
-        "coef | coeff | coefficient | coefficients | est | unstandardized | log HR | eff"
-        " | Mean Difference | Mean Difference (I-J) | meandiff | Location Parameter | md[stud]"
-        " | Location difference | emmean | lsmean | x.trend | dy/dx | d(lny)/d(lnx) | dy/d(lnx)"
-        " | d(lny)/dx | Unstandardized B | Unstandardized Coefficients B | params"
-        " | Parameter Estimate",
-        "B | diff | difference | slope | md[welc] | yi",
-        "beta | β | effect | predicted | value",
-        "mean | M",
-    ],
-    "se": [
-        "Std. Error Difference | SE Difference | sed[stud]",
-        "SE | Std. Error | Std. Err. | Standard Error | se(coef) | log HR SE | sd_eff | mean_se"
-        " | Std. Error Mean | SE B | bse | sei | std_errors | Coefficients Std. Error",
-        "sed[welc] | SEM",
-    ],
-    "t": ["t | t value | t.ratio | t stat | t statistic | tvalues | stat[stud]", "stat[welc]"],
-    "z": ["z | z value | z.ratio | z stat | z statistic | z score | Wald Z"],
-    "statistic": ["statistic | stat"],
-    "wald": ["Wald | Wald Statistic | Wald Chi-Square | Wald χ²"],
-    "chi_square": ["Chisq | chi2 | Chi-Square | χ²"],
-    "df": [
-        "df | dof | degrees of freedom | df[stud]",
-        "df_error | df_resid | df.residual | df[welc]",
-    ],
-    "p": [
-        "p | p value | pval | pvalues | p_unc | Pr(>|t|) | Pr(>|z|) | P>|t| | P>|z|"
-        " | Sig. (2-tailed) | Two-Sided p | PR(>F) | Pr > F | Pr > ChiSq",
-        "Sig.",
-    ],
-    "lower": [
-        "conf.low | Conf. Int. Low | [0.025 | CI2.5 | 2.5% | lower.CL | asymp.LCL | ci_low"
-        " | ci_lower | mean_ci_lower | coef lower 95% | 95% CI Lower",
-        "Lower | Lower Bound",
-    ],
-    "upper": [
-        "conf.high | Conf. Int. Upp. | Cont. Int. Hi. | 0.975] | CI97.5 | 97.5% | upper.CL"
-        " | asymp.UCL | ci_upp | ci_high | ci_upper | mean_ci_upper | coef upper 95%"
-        " | 95% CI Upper",
-        "Upper | Upper Bound",
-    ],
-    "null": ["null", "null.value | cmp to"],
-    "n_eff": ["n_eff"],
-    "ratio": [
-        "odds.ratio | OR | Exp(B) | exp(coef) | HR | hazard ratio | RR | risk ratio | rate ratio"
-        " | IRR | ratio"
-    ],
-    "response": ["prob | rate | response"],
-    "f": ["F | F value | F.ratio | F statistic"],
-    "sum_of_squares": ["SS | sum_sq | Sum of Squares | Type III Sum of Squares | ssr"],
-    "numerator_df": ["ddof1 | DF1 | Num DF | df_num | df_diff | df_constraint"],
-    "denominator_df": ["ddof2 | DF2 | Den DF | df_denom | df_resid"],
-}
+@lru_cache(maxsize=4096)
+def is_among(heading_key: str, headings: str) -> bool:
+    """Tell whether a key is in one tier of headings, written as in `PROGRAMS`."""
+    options = (text[1:-1] if text[0] == "/" else key(text) for text in _split(headings, " | "))
+    return any(re.fullmatch(option, heading_key) for option in options)
 
-HEADINGS = {
-    role: [[key(heading) for heading in tier.split(" | ")] for tier in tiers]
-    for role, tiers in _TIERS.items()
-}
+
+def _split(text: str, separator: str) -> list[str]:
+    return [part.strip() for part in text.split(separator) if part.strip()]
+
+
+@lru_cache(maxsize=4096)
+def roles_of(heading_key: str, programs: tuple[str, ...]) -> dict[str, int]:
+    """Give the tier of each role that a heading may have. The lowest tier is the most certain."""
+    found: dict[str, int] = {}
+    for program in map(PROGRAMS.__getitem__, programs):
+        for role, tiers in program.headings.items():
+            for tier, headings in enumerate(tiers.split(" >")):
+                if is_among(heading_key, headings):
+                    found[role] = min(found.get(role, tier), -1 if program.marks else tier)
+    return found
 
 
 class Sheet:
-    """A frame whose columns are found by role (see `HEADINGS`) or by heading, in any spelling."""
+    """A frame whose columns are found by role or by heading, in any spelling."""
 
     def __init__(self, frame: pd.DataFrame, only: Collection[str] | None = None) -> None:
         """With `only`, no column is found but those under exactly these headings."""
-        self.frame = frame
+        self.frame, self.only = frame, only
         self.labels: list[Any] = frame.columns.tolist()
-        self.headings = [_heading(label) for label in self.labels]
-        self._positions: dict[str, list[int]] = {}
-        for position, heading in enumerate(self.headings):
-            if only is None or heading in only:
-                self._positions.setdefault(key(heading), []).append(position)
+        self.headings = _without_copy_numbers([_heading(label) for label in self.labels])
+        self.keys = {
+            at: key(text) for at, text in enumerate(self.headings) if only is None or text in only
+        }
+        present = set(self.keys.values())
+        self.programs: dict[str, Program] = {
+            name: program
+            for name, program in PROGRAMS.items()
+            if present.issuperset(map(key, program.marks))
+        }
+        self._roles = {at: roles_of(text, tuple(self.programs)) for at, text in self.keys.items()}
+        self.is_result = any(text.startswith("se_corrected") for text in self.headings)
+        """Whether Bayes factors have been attached to this table before."""
+
+    def roles(self, position: int) -> Collection[str]:
+        """Give what a column may hold, to judge by its heading."""
+        return self._roles.get(position, ())
 
     def positions(self, name: str) -> list[int]:
         """Give the columns of the best tier for a role, or those under a heading."""
-        for tier in HEADINGS.get(name) or [[key(name)]]:
-            found = [at for heading in tier for at in self._positions.get(heading, ())]
-            if found:
-                return sorted(set(found))
-        return []
+        if name not in _ROLES:
+            return [at for at, text in self.keys.items() if text == key(name)]
+        tiers = {at: roles[name] for at, roles in self._roles.items() if name in roles}
+        if name in ("estimate", "term"):
+            # "Effect" and "Coefficient" head names as often as numbers.
+            both = (at for at in list(tiers) if {"estimate", "term"} <= set(self.roles(at)))
+            for at in both:
+                if self.is_text(at) == (name == "estimate"):
+                    del tiers[at]
+        found = [at for at, tier in tiers.items() if tier == min(tiers.values())]
+        if len(found) > 1:
+            # Web pages give a heading a second, empty column for footnote marks.
+            return [at for at in found if not self.is_empty(at)] or found[:1]
+        return found
 
-    def ignore(self, heading: str) -> None:
-        """Stop finding the column with exactly this heading."""
-        self._positions[key(heading)].remove(self.headings.index(heading))
+    def candidates(self, name: str) -> list[int]:
+        """Narrow `positions` down. One spelled exactly as `name` wins, and copies count once."""
+        exact = [at for at in self.keys if self.headings[at] == name]
+        if exact and self.is_result:
+            return exact[:1]
+        found = self.positions(name)
+        # Beside another df, the one called df is often the numerator's.
+        found = [at for at in found if at in exact and name != "df"] or found
+        return found[:1] + [at for at in found[1:] if not self.at(at).equals(self.at(found[0]))]
+
+    def ignore(self, position: int) -> None:
+        """Stop finding a column."""
+        del self.keys[position], self._roles[position]
 
     def has(self, *names: str) -> bool:
         """Tell whether all these roles or headings are present."""
@@ -132,7 +120,8 @@ class Sheet:
     def at(self, position: int) -> pd.Series:
         """Get a column by position."""
         # Indexing by label is several times faster than iloc.
-        column = self.frame[self.labels[position]]
+        label = self.labels[position]
+        column = self.frame.get(label) if type(label) is str else None
         return column if isinstance(column, pd.Series) else self.frame.iloc[:, position]
 
     def column(self, name: str) -> pd.Series | None:
@@ -141,9 +130,8 @@ class Sheet:
         return None if position is None else self.at(position)
 
     def position(self, name: str) -> int | None:
-        """Choose the column for a role or heading. One spelled exactly as `name` wins."""
-        found = self.positions(name)
-        found = [at for at in found if self.headings[at] == name] or found
+        """Choose the column for a role or heading."""
+        found = self.candidates(name)
         if len(found) > 1 and name in _OVERRIDABLE:
             raise BayesNullError(
                 f"Several columns could be the {name}: {listing(self.labels[at] for at in found)}. "
@@ -159,17 +147,58 @@ class Sheet:
     def numbers_at(self, position: int) -> Floats:
         """Read the column at a position, refusing text."""
         column = self.at(position)
-        return as_numbers(column, described(column))
+        return as_numbers(self.cells(column), described(column))
 
-    def clues(self, name: str) -> Floats:
+    def clues(self, name: str | int) -> Floats:
         """Read a column that only confirms others. Cells such as "< .001" are unknown."""
-        column = self.column(name)
+        column = self.at(name) if isinstance(name, int) else self.column(name)
         if column is None:
             return np.full(len(self.frame), np.nan)
         if column.dtype.kind not in "fiu":
-            cells = column.astype(str).str.replace("−", "-").str.strip().str.rstrip("*")
-            column = pd.to_numeric(cells, errors="coerce")
+            column = _parsed(column.astype(str))
         return column.to_numpy(dtype=float, na_value=np.nan)
+
+    def cells(self, column: pd.Series) -> pd.Series:
+        """Clear a column of numbers of footnotes, their marks, and the words for a base level."""
+        if column.dtype.kind not in "OU":
+            return column
+        text = column.astype(str).str.strip()
+        passed = self.remarks | text.str.fullmatch(_BASE_LEVEL, na=False).to_numpy(dtype=bool)
+        return text.str.rstrip(_MARKS).mask(passed)
+
+    @cached_property
+    def remarks(self) -> Mask:
+        """Mark the footnotes, subtitles and repeated headings: rows that hold no result."""
+        marks = np.zeros(len(self.frame), dtype=bool)
+        if len(self.labels) < 2 or self.at(0).dtype.kind not in "OU":
+            return marks
+        first, rows = as_text(self.at(0)).to_numpy(), np.arange(len(marks))
+        filled = np.zeros(len(marks), dtype=int)
+        for position in reversed(range(1, len(self.labels))):
+            text = as_text(self.at(position).iloc[rows]).to_numpy()
+            filled[rows] += text != ""
+            is_heading = text == self.headings[position].strip()
+            rows = rows[(text == "") | (text == first[rows]) | is_heading]
+        words = pd.Series(first[rows], dtype=str)
+        is_prose = words.str.contains(r"\w\w.* ").to_numpy() | (filled[rows] > 0)
+        marks[rows] = is_prose & _parsed(words).isna().to_numpy()
+        return marks
+
+    def is_empty(self, position: int) -> bool:
+        """Tell whether a column holds nothing but footnotes and their marks."""
+        column = self.at(position)
+        if column.dtype.kind in "OU":
+            column = self.cells(column).replace("", np.nan)
+        return not column.notna().any()
+
+    def is_text(self, position: int) -> bool:
+        """Tell whether a column holds words. Numbers written as text are not words."""
+        column = self.at(position)
+        if column.dtype.kind not in "OU":
+            return False
+        sample = as_text(column.iloc[:_SAMPLE])
+        sample = sample[sample != ""]
+        return bool(_parsed(sample).isna().sum() * 2 > len(sample)) or not len(column)
 
     def text(self, name: str) -> pd.Series:
         """Read a column as stripped text, which is empty where the cell or column is absent."""
@@ -185,10 +214,17 @@ class Sheet:
         # A missing cell has the code -1.
         return np.array([*distinct, ""], dtype=object)[codes]
 
-    @property
-    def is_result(self) -> bool:
-        """Tell whether Bayes factors have been attached to this table before."""
-        return any(heading.startswith("se_corrected") for heading in self.headings)
+    def reading_fix(self) -> str:
+        """Say how to read the file again, if the table shows that it was read wrongly."""
+        if len(self.labels) < 3 and any(re.search(r"[;\t|]|sep=", text) for text in self.headings):
+            return " The file seems to use another separator: read it with sep=."
+        top = self.frame.head(5).reset_index(allow_duplicates=True).to_numpy(dtype=object)
+        programs = tuple(self.programs)
+        for row in top:
+            known = {role for cell in row for role in roles_of(key(str(cell)), programs)}
+            if len(known & {"estimate", "se", "t", "df", "p"}) > 1:
+                return " Its headings seem to be further down: read it with header= or skiprows=."
+        return ""
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -201,62 +237,22 @@ def described(column: pd.Series) -> str:
     return f"Column {column.name!r}"
 
 
+def _parsed(text: pd.Series) -> pd.Series:
+    return pd.to_numeric(text.str.replace("−", "-").str.strip().str.rstrip(_MARKS), errors="coerce")
+
+
 def _heading(label: Any) -> str:
     """Take the lowest filled cell of a stacked header."""
-    if not isinstance(label, tuple):
-        return str(label)
-    filled = [text for text in map(str, label) if text.strip() and not text.startswith("Unnamed:")]
+    cells = map(str, label if isinstance(label, tuple) else [label])
+    filled = [text for text in cells if text.strip() and not text.lower().startswith("unnamed:")]
     return filled[-1] if filled else ""
 
 
-def find_terms(sheet: Sheet) -> pd.Index:
-    """Give a table's column of names, or else its own index."""
-    index = sheet.frame.index
-    named = sheet.column("term")
-    if named is not None and folded(named.name) == "term":
-        terms = as_index(named)
-        # marginaleffects repeats a factor's name for each of its contrasts.
-        if sheet.has("contrast") and terms.has_duplicates:
-            return prefixed(as_text(named), sheet.text("contrast")).where(terms.notna())
-        if named.name == "term":
-            return terms
-    if named is None and index.dtype.kind in "iu":
-        named = _row_headings(sheet)
-    if named is None:
-        return index
-    return as_index(as_text(named).where(named.notna()) if named.dtype.kind in "OU" else named)
-
-
-def prefixed(prefix: pd.Series, names: pd.Series) -> pd.Index:
-    """Write "prefix: name", or whichever of the two is filled."""
-    left, right = pd.Index(prefix), pd.Index(names)
-    return as_index((left + ": " + right).where((left != "") & (right != ""), left + right))
-
-
-def differences(sheet: Sheet) -> pd.Series:
-    """Name pingouin's comparisons, which are all A − B."""
-    first, second = sheet.text("A"), sheet.text("B")
-    return (first + " - " + second.to_numpy()).where((first != "").to_numpy(), "")
-
-
-def as_index(names: Any) -> pd.Index:
-    """Hold names as an index."""
-    index: pd.Index = pd.Index(names)
-    return index
-
-
-def term_text(sheet: Sheet) -> pd.Index:
-    """Give every row's name as text, whatever its type."""
-    return flat_terms(find_terms(sheet)).astype(str).fillna("")
-
-
-def _row_headings(sheet: Sheet) -> pd.Series | None:
-    """Find names that have no known heading: the last text before the first result."""
-    results = sheet.positions("estimate") + sheet.positions("t") + sheet.positions("statistic")
-    for position in reversed(range(min(results, default=0))):
-        column = sheet.at(position)
-        if column.dtype.kind in "OU":
-            sample = as_text(column.head(20))
-            if pd.to_numeric(sample[sample != ""], errors="coerce").isna().any():
-                return column
-    return None
+def _without_copy_numbers(headings: list[str]) -> list[str]:
+    """Undo pandas' renaming of a repeated heading, as in SE and SE.1."""
+    present, stems = set(headings), [re.sub(r"\.\d+\s*$", "", text) for text in headings]
+    present |= {text.strip() for text in headings}
+    return [
+        stem if stem.strip() in present else text
+        for stem, text in zip(stems, headings, strict=True)
+    ]

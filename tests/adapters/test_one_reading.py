@@ -1,0 +1,240 @@
+"""A table has one reading, or is refused. Damage to it never gives another number."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pingouin as pg
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import bayesnull as bn
+from adapters.samples import DATA, PRIOR, python_table, r_table
+from adapters.typed import TYPED, Z, read
+
+NUMBERS = ["estimate", "se", "df"]
+MIXED = pg.read_dataset("mixed_anova")
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_layouts(name):
+    text, rows, options = TYPED[name]
+    result = bn.attach(read(text), PRIOR, **options)
+    for effects in (bn.tidy(read(text), **options), bn.tidy(read(result.to_csv(index=False)))):
+        tested = effects.dropna(subset="se")
+        assert tested["term"].tolist() == list(rows)
+        assert_allclose(tested[NUMBERS], list(rows.values()), rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("term,b,SE,Satterthwaite DF\nx,3.1,1.05,4.2", "'Satterthwaite DF' may hold the df"),
+        ("term,b,SE,df,df_resid\nx,3.1,1.05,4.2,30", "Choose one with df="),
+        ("term,Mean,SE,Difference\nx,14.2,0.39,1.42", "may belong to column 'Mean'"),
+        ("term,Difference,Cohen's d,SE\nx,1.42,0.61,0.26", "may belong to"),
+        ("trial,gain,beta,alpha,SE\nx,0.31,0.2,0.05,0.12", "'beta' as the estimate.*'gain'"),
+        ("term,b,SE,lower,upper\nx,3.1,1.05,0.984,5.216", "df="),
+        ("term,logFC,t,B\nx,1.2,2.4,-3.1", "df="),
+    ],
+)
+def test_two_readings_are_refused(text, message):
+    with pytest.raises(bn.BayesNullError, match=message):
+        bn.tidy(read(text))
+
+
+@pytest.mark.parametrize("df", [3, 5, 6, 12, 29])
+@pytest.mark.parametrize("level", [0.9, 0.95, 0.99])
+def test_an_interval_with_few_df_is_never_a_z_interval(df, level):
+    estimate, se = np.array([3.1415926535, -0.5772156649]), np.array([1.0986122886, 0.6931471805])
+    lower, upper = stats.t.interval(level, df, estimate, se)
+    table = pd.DataFrame({"b": estimate, "SE": se, "lower": lower, "upper": upper})
+    headed = table.rename(columns={end: f"{level:.0%} CI {end}" for end in ("lower", "upper")})
+    assert bn.tidy(headed)["df"].tolist() == [df, df]
+    if level != 0.95:
+        with pytest.raises(bn.BayesNullError, match="df="):
+            bn.tidy(table)
+
+
+def test_single_precision_through_csv():
+    table = r_table("broom_lm")
+    single = table.astype(dict.fromkeys(table.columns[1:], "float32"))
+    for copy in (single, read(single.to_csv())):
+        assert bn.tidy(copy)["df"].tolist() == [29] * 3
+
+
+def test_a_term_names_its_rows_in_every_block():
+    table = read(TYPED["SPSS models"].text)
+    by_name = bn.attach(table, {"dose": bn.HalfNormal(2)})["bf10"]
+    assert by_name.notna().tolist() == [False, True, False, True]
+    assert_allclose(bn.attach(table, bn.HalfNormal(pd.Series({"dose": 2})))["bf10"], by_name)
+    assert bn.attach(table, {"Model 2: dose": PRIOR})["bf10"].count() == 1
+
+
+class TestPrinted:
+    table = read("Study,HR,lower,upper,p\nA,0.76,0.56,1.03,0.08\nB,1.08,0.81,1.44,0.6")
+    options = frozendict(ci=("lower", "upper"), ratio=True)
+
+    def test_a_hazard_ratio_and_its_interval(self):
+        result = bn.attach(self.table, bn.HalfNormal(np.log(0.7)), **self.options)
+        assert result.loc[0, ["se", "bf10"]].tolist() == pytest.approx([0.155456, 2.80382], 1e-5)
+        assert_allclose(result.bayesnull.bayes_factor().bf10, result["bf10"])
+        for source in (self.table, result, bn.tidy(result).join(self.table[["lower", "upper"]])):
+            effects = bn.tidy(source, **self.options)
+            assert_allclose(effects[NUMBERS], result[NUMBERS])
+            assert set(effects["scale"]) == {"log hazard ratio"}
+
+    def test_values_a_null_and_p(self):
+        effects = bn.tidy(self.table, ci=([0.56, 0.81], self.table["upper"]), ratio=True, null=1.3)
+        assert_allclose(effects["se"], np.log([1.03 / 0.56, 1.44 / 0.81]) / (2 * Z))
+        assert_allclose(effects["null"], np.log(1.3))
+        by_p = bn.tidy(self.table, p="p", ratio=True, df=9)
+        assert_allclose(by_p["se"], np.abs(np.log([0.76, 1.08])) / stats.t.isf([0.04, 0.3], 9))
+
+    @pytest.mark.parametrize(
+        ("ratios", "logs"), [("broom_glm_exp", "broom_glm"), ("emmeans_odds_ratio", "emmeans_link")]
+    )
+    def test_the_statistic_shows_the_scale_of_the_se(self, ratios, logs):
+        found, expected = bn.tidy(r_table(ratios), ratio=True), bn.tidy(r_table(logs))
+        assert_allclose(found[[*NUMBERS, "null"]], expected[[*NUMBERS, "null"]])
+
+    def test_an_interval_uses_the_df_that_the_table_fixes(self):
+        table = r_table("broom_lm")
+        effects = bn.tidy(table.drop(columns="std.error"), ci=("conf.low", "conf.high"))
+        assert_allclose(effects[NUMBERS], bn.tidy(table)[NUMBERS])
+
+    @pytest.mark.parametrize(
+        ("change", "options", "message"),
+        [
+            ({"p": ["< .05", ".6"]}, {"p": "p", "ratio": True}, "must be exact"),
+            ({}, {"estimate": "HR", "ci": ("lower", "upper")}, "ratio=True"),
+            ({}, {"ci": ("lower", "upper"), "p": "p"}, "only one"),
+            ({}, {"ci": ("lower", "uper"), "ratio": True}, "Did you mean 'upper'"),
+            ({}, {"ratio": True}, r"ci=\(lower, upper\)"),
+            ({"SE": 0.1, "p": np.nan}, {"ratio": True}, "SE of the ratio or of its log"),
+        ],
+    )
+    def test_refusals(self, change, options, message):
+        with pytest.raises(bn.BayesNullError, match=message):
+            bn.tidy(self.table.assign(**change), **options)
+
+    def test_a_fit_has_no_ratios(self):
+        with pytest.raises(bn.BayesNullError, match="link scale"):
+            bn.tidy(smf.logit("event ~ x", DATA).fit(disp=0), ratio=True)
+
+
+class TestOverlap:
+    def combined(self, table, prior=PRIOR):
+        return bn.attach(table, prior).bayesnull.bayes_factor().combine("independent")
+
+    @pytest.mark.parametrize(
+        "source",
+        [
+            lambda: r_table("broom_lm"),
+            lambda: r_table("emmeans_pairs"),
+            lambda: read(TYPED["JASP numbered levels"].text)[:2],
+            lambda: pg.pairwise_tukey(DATA, "y", "group"),
+            lambda: pg.pairwise_tests(
+                MIXED, "Scores", "Group", "Time", "Subject", return_desc=True
+            ),
+            lambda: bn.contrast(DATA, {"group": "pairwise"}, dv="y", between="group"),
+        ],
+    )
+    def test_dependent_rows_are_refused(self, source):
+        with pytest.raises(bn.BayesNullError, match="not independent"):
+            self.combined(source())
+
+    @pytest.mark.parametrize(
+        "source",
+        [
+            lambda: read(TYPED["escalc"].text),
+            lambda: read(TYPED["emmeans by group"].text),
+            lambda: read("studlab,treat1,treat2,TE,seTE\nA,x,z,0.5,0.2\nB,y,z,0.1,0.3"),
+            lambda: read("contrast,estimate,se\na - b,0.5,0.2\na - b,0.1,0.3"),
+            lambda: bn.ttest(DATA, "y", between="event", levels=(1, 0), by="group"),
+        ],
+    )
+    def test_studies_are_combined(self, source):
+        assert np.isfinite(self.combined(source()).log_bf10)
+
+    @pytest.mark.parametrize("labelled", [True, False])
+    def test_stacked_models_differ(self, labelled):
+        first = r_table("broom_lm").assign(df=29)
+        table = pd.concat([first, first], ignore_index=True)
+        table = table.assign(site=np.repeat(["a", "b"], 3)) if labelled else table
+        assert np.isfinite(self.combined(table, {first["term"][1]: PRIOR}).log_bf10)
+        with pytest.raises(bn.BayesNullError, match="not independent"):
+            self.combined(table)
+
+
+def retyped_headings(table, rng):
+    style = rng.choice([str.upper, str.lower, " {} ".format, lambda text: text.replace(".", " ")])
+    return table.rename(columns=lambda text: text if "Unnamed" in text else style(text))
+
+
+def blank_rows(table, rng):
+    return table.reindex(np.insert(table.index, rng.integers(len(table) + 1, size=2), [-1, -2]))
+
+
+def text_numbers(table, rng):
+    return table.map(lambda cell: f" {cell} ".replace("-", rng.choice(["-", "−"])), "ignore")
+
+
+def row_order(table, rng):
+    return table.sample(frac=1, random_state=rng)
+
+
+def column_order(table, rng):
+    return table.sample(frac=1, axis=1, random_state=rng)
+
+
+def footnote(table, rng):
+    cells = dict.fromkeys(table.columns[: rng.choice([1, 99])], "Note. Tests are two-sided.")
+    return pd.concat([table, pd.DataFrame(cells, index=[-3])])
+
+
+def through_csv(table, rng):
+    return pd.read_csv(io.StringIO(table.to_csv(index=False))).set_axis(table.index)
+
+
+DAMAGE = [
+    retyped_headings,
+    blank_rows,
+    text_numbers,
+    row_order,
+    column_order,
+    footnote,
+    through_csv,
+]
+REAL = "broom_lm broom_glm broom_mixed broom_welch broom_cor emmeans_null summary_lm lmertest"
+GOOD = {
+    **{name: lambda case=case: (read(case.text), case.options) for name, case in TYPED.items()},
+    **{name: lambda name=name: (r_table(name), {}) for name in REAL.split()},
+    "lifelines": lambda: (python_table("lifelines_cox"), {}),
+    "pyfixest": lambda: (python_table("pyfixest"), {}),
+    "pg.ttest": lambda: (pg.ttest(DATA["y"], DATA["y2"]).reset_index(drop=True), {}),
+    "pg.corr": lambda: (pg.pairwise_corr(DATA[["x", "w", "y"]]), {}),
+    "pg.pairwise": lambda: (pg.pairwise_tests(DATA, "y", "group", return_desc=True), {}),
+    "pg.linear": lambda: (pg.linear_regression(DATA[["x", "w"]], DATA["y"]).copy(), {}),
+}
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_damage_gives_the_same_numbers_or_a_refusal(name):
+    table, options = GOOD[name]()
+    expected, rng = bn.tidy(table, **options), np.random.default_rng(list(name.encode()))
+    read_count = 0
+    for _ in range(10):
+        damaged = table
+        for at in np.sort(rng.choice(len(DAMAGE), 3, replace=False)):
+            damaged = DAMAGE[at](damaged, rng)
+        try:
+            effects = bn.tidy(damaged, **options)
+        except bn.BayesNullError:
+            continue
+        read_count += 1
+        assert_allclose(effects.loc[table.index, NUMBERS], expected[NUMBERS], rtol=1e-7)
+        assert effects["se"].count() == expected["se"].count()
+    assert read_count >= 5
