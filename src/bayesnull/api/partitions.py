@@ -87,7 +87,9 @@ def _survey(
         return Survey(len(frame))
     hashes = None
     if part.has_other_labels:
-        hashes = pd.util.hash_pandas_object(flat_terms(part.effects.term)).to_numpy()
+        hashes = (
+            pd.util.hash_pandas_object(flat_terms(part.effects.term)).to_numpy().astype(np.uint64)
+        )
     choices = part.choices, part.has_other_labels
     return Survey(len(frame), census_of(part.effects, names), choices, hashes)
 

@@ -70,7 +70,8 @@ def _drop_rivals(draft: Draft) -> None:
         t = statistic.span() if statistic else ratio(estimate, se)
         return bool(np.any(df > 1) and p_clue(t, sheet.clues("p")).allows(df).all())
 
-    readings = product(*([*found] or [None] for found in (estimates, ses, dfs)))
+    options: list[list[int | None]] = [[*found] for found in (estimates, ses, dfs)]
+    readings = product(*(found or [None] for found in options))
     left = [reading for reading in readings if not len(draft.index) or fits(*reading)]
     if len(left) == 1 or not len(draft.index):
         for at in {*estimates, *ses, *dfs} - set(left[0]):

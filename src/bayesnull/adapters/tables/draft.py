@@ -142,9 +142,9 @@ class Draft:
         estimate = self.estimate
         if estimate is None:
             estimate = sheet.clues("ratio" if is_ratio and sheet.has("ratio") else "estimate")
-        tests = [sheet.clues(role) for role in ("t", "z", "statistic")]
-        is_fixed: Mask = np.equal(estimate, int(is_ratio)) | np.isnan(estimate)
-        return is_fixed & np.isnan(tests).all(axis=0)
+        tests = np.array([sheet.clues(role) for role in ("t", "z", "statistic")])
+        is_fixed = np.equal(estimate, int(is_ratio)) | np.isnan(estimate)
+        return np.asarray(is_fixed & np.isnan(tests).all(axis=0))
 
     def _column(self, column: pd.Series, role: str) -> tuple[pd.Series, str]:
         self.columns[role] = column.name

@@ -78,7 +78,7 @@ def _blocks(columns: list[pd.Series] | list[pd.Index], count: int) -> Codes:
 def _repeats(names: pd.Index, blocks: Codes) -> Codes:
     """Count each name's earlier rows in its block. A repeat starts another analysis."""
     codes = crossed(blocks, pd.factorize(names)[0])
-    return pd.Series(codes).groupby(codes).cumcount().to_numpy()
+    return pd.Series(codes).groupby(codes).cumcount().to_numpy().astype(np.intp)
 
 
 def _models(names: pd.Index, blocks: Codes) -> Codes:

@@ -79,10 +79,10 @@ def _se_of_log(draft: Draft, ratios: Floats, statistic: Statistic | None) -> Val
         of_ratio = of_log.over(Span(*(1 / np.array(printed(ratios))[::-1])))
     options, p = [of_log.size(), of_ratio.size()], sheet.clues("p")
     if statistic is not None:
-        fits = [t.meets(statistic.span().size()).all() for t in options]
+        fits = [bool(t.meets(statistic.span().size()).all()) for t in options]
     elif not np.isnan(p).all():
         df = np.inf if draft.df is None else draft.df
-        fits = [p_clue(t, p).allows(df).all() for t in options]
+        fits = [bool(p_clue(t, p).allows(df).all()) for t in options]
     else:
         # An SE beside the coefficient is the coefficient's.
         fits = [sheet.has("estimate", "ratio"), False]

@@ -172,6 +172,9 @@ class Sheet:
         marks = np.zeros(len(self.frame), dtype=bool)
         if len(self.labels) < 2 or self.at(0).dtype.kind not in "OU":
             return marks
+        last = self.at(len(self.labels) - 1)
+        if last.dtype.kind in "fiu" and not last.hasnans:
+            return marks
         first, rows = as_text(self.at(0)).to_numpy(), np.arange(len(marks))
         filled = np.zeros(len(marks), dtype=int)
         for position in reversed(range(1, len(self.labels))):
@@ -179,6 +182,8 @@ class Sheet:
             filled[rows] += text != ""
             is_heading = text == self.headings[position].strip()
             rows = rows[(text == "") | (text == first[rows]) | is_heading]
+            if not len(rows):
+                return marks
         words = pd.Series(first[rows], dtype=str)
         is_prose = words.str.contains(r"\w\w.* ").to_numpy() | (filled[rows] > 0)
         marks[rows] = is_prose & _parsed(words).isna().to_numpy()

@@ -1,5 +1,6 @@
 """Give each row of a table a name of its own, from the columns that identify it."""
 
+import re
 from functools import reduce
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -37,7 +38,9 @@ class Labels(NamedTuple):
 def find_labels(sheet: Sheet) -> Labels:
     """Sort a table's label columns by the part that they play."""
     named = sheet.positions("term")
-    if sheet.only is not None:
+    # Most tables have one column of names, and then only numbers with known headings.
+    unknown = [at for at in sheet.keys if not _NUMERIC & set(sheet.roles(at))]
+    if sheet.only is not None or (unknown == named and len(named) < 2):
         return Labels(named[0] if named else None, [], [], [], [])
     first, second = _members(sheet)
     results = [at for role in _RESULTS for at in sheet.positions(role) if at not in second]
@@ -48,8 +51,8 @@ def find_labels(sheet: Sheet) -> Labels:
         if at in named + first + second or not _NUMERIC.union({"aside"}) & set(sheet.roles(at))
         if at < start or {"term", "block"} & set(sheet.roles(at)) or not sheet.is_result
     ]
-    texts = [at for at in usable if sheet.is_text(at) and len(_sample(sheet, at))]
-    dashes = [at for at in texts if _sample(sheet, at).isin(_MINUS).all()]
+    texts = [at for at in usable if sheet.is_text(at) and _sample(sheet, at)]
+    dashes = [at for at in texts if all(cell in _MINUS for cell in _sample(sheet, at))]
     tests = [at for at in texts if _is_test(sheet, at)]
     whole = [at for at in usable if at < start and at not in texts and _is_whole(sheet, at)]
     before = sorted(at for at in texts + whole if at < start)
@@ -68,6 +71,9 @@ def find_labels(sheet: Sheet) -> Labels:
         grid = [at for at in whole if sheet.has("grid") and sheet.headings[at]]
         main = next(reversed(words or grid or tests), None)
     levels = [at for at in rest if main is not None and _is_level(sheet, at, main)]
+    if levels and sheet.is_result and not np.isnan(sheet.clues("log_bf10")).any():
+        # Format 1 named such rows by their level, and so tested the intercept too.
+        return Labels(levels[-1], [], [], [], [])
     others = [at for at in rest if at != main and at not in levels]
     others.sort(key=lambda at: (not {"term", "block"} & set(sheet.roles(at)), at not in texts))
     return Labels(main, first, second, levels, others, link)
@@ -86,7 +92,7 @@ def find_terms(sheet: Sheet) -> pd.Index:
     if has_index:
         levels = [index.get_level_values(at) for at in range(index.nlevels)]
         extras |= {at - len(levels): _text(v) for at, v in enumerate(levels) if v.dtype.kind != "i"}
-    codes, used = pd.factorize(names[results])[0], []
+    codes, used = pd.factorize(names[results])[0], list[int]()
     for at, extra in extras.items():
         finer = crossed(codes, pd.factorize(extra[results])[0])
         if finer.max(initial=0) > codes.max(initial=0):
@@ -212,7 +218,7 @@ def _pair(
         if sheet.keys[left_at] == sheet.keys[right_at] and (
             sheet.has("post_hoc")
             or right_at + 1 in tests
-            or _sample(sheet, left_at).isin(_sample(sheet, right_at)).any()
+            or set(_sample(sheet, left_at)) & set(_sample(sheet, right_at))
         ):
             return [left_at], [right_at]
     return [], []
@@ -241,7 +247,7 @@ def _follows(sheet: Sheet, position: int, labels: Labels) -> bool:
 
 
 def _is_test(sheet: Sheet, position: int) -> bool:
-    return bool(_sample(sheet, position).str.fullmatch(_TEST).all())
+    return all(re.fullmatch(_TEST, cell) for cell in _sample(sheet, position))
 
 
 def _first_fraction(sheet: Sheet) -> int:
@@ -251,18 +257,19 @@ def _first_fraction(sheet: Sheet) -> int:
 
 
 def _is_whole(sheet: Sheet, position: int) -> bool:
-    numbers = pd.to_numeric(_sample(sheet, position), errors="coerce")
+    numbers = pd.to_numeric(pd.Series(_sample(sheet, position)), errors="coerce")
     # A saved index is whole too, but has no heading.
     is_index = position == 0 and not sheet.keys[0] and not sheet.has("post_hoc")
     is_index = is_index and numbers.is_unique and len(numbers) == min(len(sheet.frame), _SAMPLE)
     return len(numbers) > 0 and bool((numbers % 1 == 0).all()) and not is_index
 
 
-def _sample(sheet: Sheet, position: int) -> pd.Series:
+def _sample(sheet: Sheet, position: int) -> list[str]:
     """Give a column's first few filled cells, without the footnotes."""
-    text = as_text(sheet.at(position).iloc[:_SAMPLE])
-    filled = (text != "").to_numpy()
-    return text[filled & ~sheet.remarks if len(sheet.frame) <= _SAMPLE else filled]
+    cells = sheet.at(position).array[:_SAMPLE]
+    kept = ~np.asarray(cells.isna())
+    kept &= ~sheet.remarks if len(sheet.frame) <= _SAMPLE else True
+    return [text for cell in cells[kept].tolist() if (text := str(cell).strip())]
 
 
 def _text(names: pd.Series | pd.Index) -> pd.Index:
