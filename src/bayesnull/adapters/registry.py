@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import stdtr
 
 from bayesnull._util.checks import refuse_other_frames
-from bayesnull.adapters import scipy, statsmodels
+from bayesnull.adapters import scipy, scipy_comparisons, statsmodels
+from bayesnull.adapters.advice import refusal
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 
@@ -65,11 +66,7 @@ def adapt(source: Any) -> pd.DataFrame | Effects:
     if isinstance(source, pd.DataFrame):
         return source
     refuse_other_frames(source)
-    fix = (
-        "Pass a fitted model, a test result or a DataFrame of estimates and standard errors, "
-        "or add the type with bayesnull.register_adapter."
-    )
-    raise BayesNullError(f"Cannot read effects from {type(source).__name__}. {fix}")
+    raise refusal(source)
 
 
 def _short(dotted: str) -> str:
@@ -84,16 +81,23 @@ def read_tuple(result: tuple[Any, ...]) -> pd.DataFrame:
             "A chi-squared test has no signed effect, and pingouin's observed counts may be "
             "Yates-shifted. Use bayesnull.log_odds_ratio(pd.crosstab(rows, columns))."
         )
-    if len(result) == 3 and all(np.asarray(part).dtype.kind in "fiu" for part in result):
+    if len(result) == 3 and _are_numbers(result):
         t, p, df = np.broadcast_arrays(*map(np.ravel, result))
         tail = stdtr(df, -np.abs(t))
         # Only the p-value shows that the three numbers are what they seem.
         if np.isclose(p, [2 * tail, tail, 1 - tail], atol=0, equal_nan=True).any(axis=0).all():
             return pd.DataFrame({"t": t, "df": df})
-    raise BayesNullError(
-        f"Cannot read effects from this {type(result).__name__}: it is not the (t, p, df) of a "
-        "t-test. Pass its estimate and standard error to bayesnull.bayes_factor."
-    )
+    raise refusal(result)
+
+
+def _are_numbers(parts: tuple[Any, ...]) -> bool:
+    """Say whether each part is one number, or an array of as many as the others have."""
+    if not all(
+        isinstance(part, int | float | np.number | np.ndarray | pd.Series) for part in parts
+    ):
+        return False
+    sizes = {np.size(part) for part in parts} - {1}
+    return len(sizes) < 2 and all(np.asarray(part).dtype.kind in "fiu" for part in parts)
 
 
 def read_dict(result: dict[Any, Any]) -> pd.DataFrame:
@@ -105,7 +109,7 @@ def read_dict(result: dict[Any, Any]) -> pd.DataFrame:
         }
     try:
         return pd.DataFrame(result, index=None if any(map(np.ndim, result.values())) else [0])
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         raise BayesNullError(
             "A dict must hold columns of equal length, such as 'estimate' and 'se'."
         ) from error
@@ -116,4 +120,4 @@ _ADAPTERS |= {
     "builtins.dict": read_dict,
     "pandas.Series": lambda row: row.to_frame().T.infer_objects(),
 }
-_ADAPTERS.update((scipy.ADAPTERS | statsmodels.ADAPTERS).items())
+_ADAPTERS.update((scipy.ADAPTERS | scipy_comparisons.ADAPTERS | statsmodels.ADAPTERS).items())

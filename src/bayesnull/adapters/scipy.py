@@ -30,7 +30,12 @@ def read_ttest(result: Any) -> Effects:
     else:
         estimate = (low + high) / 2
         se = (high - low) / (2 * stdtrit(df, (1 + _LEVEL) / 2))
-    null = hidden_null(estimate, se, t)
+    with np.errstate(all="ignore"):
+        rounding = 8 * np.finfo(t.dtype).eps * (2 + np.abs(estimate / se))
+    # Single precision blurs the estimate by a share of itself, which can be many SEs.
+    precision = 1e-10 if t.dtype == np.float64 else rounding
+    estimate, se = estimate.astype(float), se.astype(float)
+    null = hidden_null(estimate, se, t.astype(float), precision)
     # Only a one-sample test can have a null other than 0. Otherwise the design is not recorded.
     n_eff = np.where(null != 0, df + 1, np.nan)
     term = _terms(result.statistic, "t-test")

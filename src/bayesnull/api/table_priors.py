@@ -178,7 +178,13 @@ def _has_effects(effects: Effects, intercept: Any) -> bool:
 
 def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[Any]:
     """Find the rows of each name."""
-    codes, distinct = pd.factorize(flat_terms(terms), use_na_sentinel=False)
+    try:
+        codes, distinct = pd.factorize(flat_terms(terms), use_na_sentinel=False)
+    except TypeError as error:
+        raise BayesNullError(
+            "The terms hold lists or other collections, which no prior can name. Make them text "
+            "with .astype(str)."
+        ) from error
     listed = _shortlist(distinct, names)
     candidates = (distinct if len(listed) == len(distinct) else distinct[listed]).tolist()
     named = _terms_named(names, whole.terms if whole else candidates)

@@ -111,4 +111,10 @@ def read_factors(
     columns: Iterable[pd.Series], measured: Mask, named: Mapping[Hashable, Iterable[object]]
 ) -> list[Labels]:
     """Code factors by the levels that have a measurement."""
-    return [read_labels(column, named.get(column.name, ())).seen_in(measured) for column in columns]
+    factors = [read_labels(each, named.get(each.name, ())).seen_in(measured) for each in columns]
+    if empty := [factor.name for factor in factors if factor.levels.empty]:
+        raise BayesNullError(
+            f"No measured row has a level of {listing(empty)}. Fill in the column, or leave it "
+            "out of the design."
+        )
+    return factors

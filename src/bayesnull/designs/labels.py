@@ -92,7 +92,13 @@ def read_labels(column: pd.Series, named: Iterable[object] = ()) -> Labels:
     is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
     values = column.cat.categories if is_categorical else column
     is_text = values.dtype.kind not in "fiubmM"
-    codes, found = pd.factorize(column, sort=is_categorical or not is_text)
+    try:
+        codes, found = pd.factorize(column, sort=is_categorical or not is_text)
+    except TypeError as error:
+        raise BayesNullError(
+            f"{column.name!r} holds lists or other collections. Give each row one label, for "
+            "example with .explode() or .astype(str)."
+        ) from error
     raw = Labels(column.name, codes, pd.Index(found))
     if not is_text:
         return raw

@@ -8,11 +8,12 @@ import pandas as pd
 from bayesnull.adapters.counts import read_counts
 from bayesnull.adapters.statsmodels import comparisons
 from bayesnull.adapters.statsmodels.degrees import degrees_of_freedom
-from bayesnull.adapters.statsmodels.inference import check_fit, null_space
+from bayesnull.adapters.statsmodels.design import null_space
+from bayesnull.adapters.statsmodels.inference import check_fit, check_unpenalized
 from bayesnull.adapters.statsmodels.models import read_fit, read_margins, refuse_unfitted
 from bayesnull.effects import Effects
 
-__all__ = ["ADAPTERS", "check_fit", "degrees_of_freedom", "null_space"]
+__all__ = ["ADAPTERS", "check_fit", "check_unpenalized", "degrees_of_freedom", "null_space"]
 
 ADAPTERS: dict[str, Callable[[Any], pd.DataFrame | Effects]] = {
     "statsmodels.ResultsWrapper": read_fit,

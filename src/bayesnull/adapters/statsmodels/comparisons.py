@@ -33,7 +33,7 @@ def read_contrast(result: Any) -> Effects | pd.DataFrame:
         return _omnibus(result.statistic / result.df_denom, result.df_denom, np.inf)
     estimate, se, t = map(np.ravel, (result.effect, result.sd, result.tvalue))
     return Effects(
-        term=pd.Index([f"c{row}" for row in range(estimate.size)]),
+        term=pd.Index(result.c_names),
         estimate=estimate,
         se=se,
         df=float(result.df_denom) if result.distribution == "t" else np.inf,

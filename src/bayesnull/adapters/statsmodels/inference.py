@@ -1,97 +1,112 @@
-"""Whether a fit's tests can be trusted."""
+"""Whether a fit's tests can be trusted. Every route from a fit to a Bayes factor asks here."""
 
 from typing import Any
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Mask
+from bayesnull.adapters.statsmodels.design import LINEAR, family_name, model_name
+from bayesnull.adapters.statsmodels.separation import is_separated
 from bayesnull.errors import BayesNullError
 
-LINEAR = ("OLS", "WLS", "GLS", "GLSAR")
-# In these, the first parameters are the coefficients of `exog`. The rest are variances,
-# dispersions or thresholds.
-REGRESSIONS = frozenset(
-    "OLS WLS GLS GLSAR QuantReg RLM GLM GEE Logit Probit Poisson NegativeBinomial "  # noqa: SIM905
-    "NegativeBinomialP GeneralizedPoisson OrderedModel MixedLM PHReg BetaModel "
-    "ConditionalLogit ConditionalPoisson".split()
-)
-WITHOUT_LEVEL = ("PHReg", "OrderedModel", "ConditionalLogit", "ConditionalPoisson")
-"""These absorb the intercept in a baseline hazard, thresholds or strata."""
-# A fitted value this close to a boundary outcome is on its way to that boundary.
-_PERFECT_FIT = 1e-3
-_VAST_SE = 20
+_CONTINUOUS = (*LINEAR, "RLM", "QuantReg", "Gaussian", "Gamma", "InverseGaussian")
+_UNRECORDED = ("PHReg", "ConditionalLogit", "ConditionalPoisson")
+# Residuals this small, relative to the outcome, are the rounding of an exact fit.
+_EXACT = 1e-14
 
 
-def model_name(fit: Any) -> str:
-    """Name the statsmodels class that was fitted, looking through a user's subclass."""
-    kinds = type(fit.model).__mro__
-    own = (kind for kind in kinds if kind.__module__.startswith("statsmodels."))
-    return next(own, kinds[0]).__name__
+def check_unpenalized(fit: Any) -> None:
+    """Refuse estimates that were shrunk or selected, whichever way statsmodels did it."""
+    model, name = fit.model, model_name(fit)
+    # These two `fit_regularized` leave no mark, except that they omit what `fit` records.
+    record = {"GEE": "converged", "MixedLM": "reml"}.get(name, "params")
+    if (
+        type(fit).__name__.startswith(("Regularized", "L1"))
+        or getattr(fit, "regularized", False)
+        or not hasattr(fit, record)
+        or getattr(model, "fe_pen", None) is not None
+        or (hasattr(model, "penal") and np.any(model.pen_weight))
+    ):
+        raise BayesNullError(
+            "A penalized or regularized fit has shrunken estimates and no valid standard errors. "
+            "Use .fit() instead of .fit_regularized(), on a model without a penalty."
+        )
 
 
 def check_fit(fit: Any) -> None:
-    """Refuse a fit that is penalised, did not converge, is separated, or has reversed signs."""
-    if type(fit).__name__.startswith(("Regularized", "L1")) or getattr(fit, "regularized", False):
+    """Refuse a fit of a kind that we read if its SEs mean nothing, or its signs are reversed."""
+    name = model_name(fit)
+    if np.ndim(fit.params) > 1 and name != "MNLogit":
+        raise BayesNullError("This model has several outcomes. Fit one outcome at a time.")
+    if fit.model.exog is not None and _is_exact(fit):
         raise BayesNullError(
-            "A regularized fit has shrunken estimates and no valid standard errors. "
-            "Use .fit() instead of .fit_regularized()."
+            "The model fits every row exactly, so its standard errors mean nothing. Use fewer "
+            "predictors or more rows, and check that the outcome varies and is not a predictor."
         )
     # fit_constrained() wraps the real fit in one of no iterations.
     solved = getattr(fit, "results_constrained", fit)
     optimiser = getattr(solved, "mle_retvals", None) or {}
-    converged = optimiser.get("converged", True) and getattr(solved, "converged", True)
-    if not converged or _stopped_short(fit):
+    # Each of GLSAR's iterations is a valid estimator.
+    converged = name == "GLSAR" or getattr(solved, "converged", True)
+    if not (converged and optimiser.get("converged", True)) or _stopped_short(fit):
         raise BayesNullError(
             "The fit did not converge, so its estimates and standard errors mean nothing. Refit "
             "with a larger maxiter=, another method= or a simpler model, and check for separation."
         )
+    if not _has_covariance(fit):
+        raise BayesNullError(
+            "The fit has no standard errors. Drop redundant predictors, check for separation, "
+            "and refit without skip_hessian=, cov_type='none' or remove_data()."
+        )
+    if fit.model.exog is not None and _counts_weightless_rows(fit):
+        raise BayesNullError(
+            "statsmodels counts rows with a weight of zero as residual df, which makes every "
+            "standard error too small. Drop those rows, and refit."
+        )
     _check_outcome_coding(fit.model)
-    if _is_separated(fit):
+    if is_separated(fit):
         raise BayesNullError(
             "The fit did not converge to finite coefficients: a predictor separates the outcomes "
             "perfectly, as in a group with no events. Merge or drop that level or predictor."
         )
 
 
-def weighted_rows(model: Any) -> Mask:
-    """Mark the rows that have a weight above zero."""
-    counted = np.ones(len(model.endog), dtype=bool)
-    # An iterative fit leaves its working weights in `weights`.
-    is_own = not hasattr(model, "freq_weights") or hasattr(model, "cov_struct")
-    for name in ("weights",) if is_own else ("freq_weights", "var_weights", "n_trials"):
-        if np.shape(weights := getattr(model, name, 1)) == counted.shape:
-            counted &= np.asarray(weights) > 0
-    return counted
+def _cov_type(fit: Any) -> str:
+    return str(getattr(fit, "cov_type", "nonrobust"))
 
 
-def null_space(design: Floats) -> Floats:
-    """Give, as rows, the directions in which `design` leaves the coefficients undetermined.
+def _counts_weightless_rows(fit: Any) -> bool:
+    """See whether the residual variance was shared among rows that have no part in it."""
+    model, name = fit.model, model_name(fit)
+    if name not in ("WLS", "GLM") or _cov_type(fit) != "nonrobust" or fit.scale == 1:
+        return False
+    return not np.all(model.weights if name == "WLS" else model.var_weights[model.freq_weights > 0])
 
-    Columns are scaled to unit length first, so that the answer does not depend on their units.
-    """
-    lengths = np.linalg.norm(design, axis=0)
-    triangle = np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r")
-    _, strengths, directions = np.linalg.svd(triangle)
-    floor = strengths.max(initial=0) * max(design.shape) * np.finfo(float).eps
-    return directions[np.count_nonzero(strengths > floor) :]
+
+def _is_exact(fit: Any) -> bool:
+    if family_name(fit.model) not in _CONTINUOUS or _cov_type(fit).startswith("fixed"):
+        return False
+    outcome = fit.model.endog
+    errors = fit.ssr if model_name(fit) == "OLS" else np.sum((outcome - fit.predict()) ** 2)
+    return bool(fit.df_resid <= 0 or errors <= _EXACT**2 * (outcome @ outcome))
+
+
+def _has_covariance(fit: Any) -> bool:
+    covariance = getattr(fit, "cov_params_default", None)
+    if covariance is None and getattr(fit, "scale", 1) is not None:
+        covariance = fit.normalized_cov_params
+    return covariance is not None and bool(np.isfinite(np.asarray(covariance)).any())
 
 
 def _stopped_short(fit: Any) -> bool:
     """Where convergence is not recorded, see whether a Newton step would move over 0.1 SE."""
-    if model_name(fit) not in ("PHReg", "ConditionalLogit", "ConditionalPoisson"):
-        return False
-    if fit.model.exog is None:
+    if model_name(fit) not in _UNRECORDED or fit.model.exog is None or not _has_covariance(fit):
         return False
     score = fit.model.score(np.asarray(fit.params))
     return bool(score @ np.asarray(fit.cov_params()) @ score > 0.1**2)
 
 
-def _family(model: Any) -> str:
-    return type(getattr(model, "family", model)).__name__
-
-
 def _check_outcome_coding(model: Any) -> None:
-    if _family(model) != "Binomial" or not isinstance(model.endog_names, list):
+    if family_name(model) != "Binomial" or not isinstance(model.endog_names, list):
         return
     first, second = map(str, model.endog_names[:2])
     # A formula expands a bool or text outcome to y[False], y[True] and models the first.
@@ -101,41 +116,3 @@ def _check_outcome_coding(model: Any) -> None:
             f"This model predicts {first}, not {second}, which reverses the usual sign of "
             "every coefficient. Recode the outcome as 0 and 1, with 1 for the event, and refit."
         )
-
-
-def _is_separated(fit: Any) -> bool:
-    """Optimisers can report convergence while a coefficient runs off to infinity."""
-    model = fit.model
-    if model_name(fit) in ("MNLogit", "OrderedModel", "PHReg") and model.exog is not None:
-        return _has_runaway_predictions(fit)
-    is_binary = _family(model) in ("Binomial", "Logit", "Probit")
-    is_count = _family(model) in ("Poisson", "NegativeBinomial", "NegativeBinomialP")
-    if not (is_binary or is_count) or model.exog is None:
-        return False
-    outcome = np.asarray(model.endog)
-    # The `fittedvalues` of discrete models are on the link scale.
-    fitted = np.asarray(fit.fittedvalues if model_name(fit) in ("GLM", "GEE") else fit.predict())
-    at_boundary = (outcome == 0) | (is_binary & (outcome == 1))
-    perfect = at_boundary & (np.abs(outcome - fitted) < _PERFECT_FIT * outcome.mean())
-    if not perfect.any():
-        return False
-    is_split = is_binary and at_boundary.all() and np.all(np.abs(outcome - fitted) < 0.5)
-    if is_split or perfect.all():
-        return True
-    return len(null_space(model.exog[~perfect])) > len(null_space(model.exog))
-
-
-def _has_runaway_predictions(fit: Any) -> bool:
-    """Look for fitted log odds with a vast SE, which correlated predictors alone do not give."""
-    if fit.normalized_cov_params is None:
-        return False
-    design = fit.model.exog - fit.model.exog.mean(axis=0)
-    count, covariance = design.shape[1], np.asarray(fit.cov_params())
-    # A multinomial model has a column of coefficients per outcome.
-    equations = np.reshape(np.asarray(fit.params).T, (-1, len(fit.params)))[:, :count]
-    for number, coefficients in enumerate(equations):
-        block = slice(number * count, (number + 1) * count)
-        variance = np.sum(design @ covariance[block, block] * design, axis=1)
-        if np.any(variance > np.maximum(_VAST_SE, 3 * np.abs(design @ coefficients)) ** 2):
-            return True
-    return False

@@ -5,9 +5,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.tsa.statespace.tools import diff
 
-from bayesnull._util.arrays import Codes, Floats, Values
+from bayesnull._util.arrays import Codes, Floats, Mask, Values
 from bayesnull._util.names import listing
+from bayesnull.adapters.advice import refusal
 from bayesnull.adapters.statsmodels.comparisons import read_frame
 from bayesnull.adapters.statsmodels.degrees import (
     Constant,
@@ -15,47 +17,94 @@ from bayesnull.adapters.statsmodels.degrees import (
     degrees_of_freedom,
     missing_df_notes,
 )
-from bayesnull.adapters.statsmodels.inference import REGRESSIONS, check_fit, model_name, null_space
+from bayesnull.adapters.statsmodels.design import REGRESSIONS, model_name, null_space, weighted_rows
+from bayesnull.adapters.statsmodels.inference import check_fit, check_unpenalized
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
+from bayesnull.adapters.statsmodels.separation import has_endless_inflation
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError, warn
 
-# In these, every parameter is a coefficient unless its name says otherwise.
-_NAMED_PARAMETERS = {
-    "ARIMA": ("sigma2", "var.measurement_error"),
-    "SARIMAX": ("sigma2", "var.measurement_error"),
-    "AutoReg": (),
-    "ZeroInflatedPoisson": (),
-    "ZeroInflatedGeneralizedPoisson": ("alpha",),
-    "ZeroInflatedNegativeBinomialP": ("alpha",),
-}
+_STATE_SPACE = ("ARIMA", "SARIMAX")
+_INFLATED = (
+    "ZeroInflatedPoisson",
+    "ZeroInflatedGeneralizedPoisson",
+    "ZeroInflatedNegativeBinomialP",
+)
+_READ = REGRESSIONS | {"MNLogit", "AutoReg", "ARDL", *_STATE_SPACE, *_INFLATED}
+# Estimates whose correlation matrix has an eigenvalue below this are one estimate.
+_SINGULAR = 1e-11
 _NEGLIGIBLE_LOADING = 1e-8
 
 
 def read_fit(fit: Any) -> Effects:
     """Give one row per coefficient."""
-    check_fit(fit)
-    name = model_name(fit)
-    if name in REGRESSIONS:
+    _check_readable(fit)
+    if model_name(fit) in REGRESSIONS:
         return _read_regression(fit)
-    if name == "MNLogit":
-        return _read_multinomial(fit)
-    if name in _NAMED_PARAMETERS:
-        term = pd.Index(getattr(fit.model, "param_names", None) or fit.model.exog_names)
-        kept = ~term.isin(_NAMED_PARAMETERS[name])
-        estimate, se = _values(fit.params)[kept], _values(fit.bse)[kept]
-        columns = _columns(fit, term[kept].str.removeprefix("inflate_"))
-        effects = Effects(term=term[kept], estimate=estimate, se=se)
-        return _with_inference(effects, fit, np.flatnonzero(kept), columns)
-    raise BayesNullError(
-        f"There is no adapter for {name} models. Pass a DataFrame of the estimates, standard "
-        "errors and df that you want, or add one with bayesnull.register_adapter."
+    return _read_multinomial(fit) if model_name(fit) == "MNLogit" else _read_parameters(fit)
+
+
+def _check_readable(fit: Any) -> None:
+    if not hasattr(fit, "model") or not hasattr(fit, "params"):
+        raise refusal(fit)
+    check_unpenalized(fit)
+    if (name := model_name(fit)) not in _READ:
+        raise BayesNullError(
+            f"There is no adapter for {name} models. Pass a DataFrame of the estimates, standard "
+            "errors and df that you want, or add one with bayesnull.register_adapter."
+        )
+    check_fit(fit)
+
+
+def _read_parameters(fit: Any) -> Effects:
+    """Read a model whose coefficients are not just those of one design."""
+    model, name = fit.model, model_name(fit)
+    term = pd.Index(getattr(model, "param_names", None) or model.exog_names)
+    count = len(term) - _variance_count(model, name)
+    term, estimate, se = term[:count], _values(fit.params)[:count], _values(fit.bse)[:count]
+    untested = _undetermined(fit)[:count]
+    _warn_of_aliasing(term[untested])
+    if name in _INFLATED and has_endless_inflation(fit):
+        untested[: model.k_inflate] = True
+        warn(
+            "The inflation part did not converge to finite coefficients, so its results are "
+            "missing. Simplify exog_infl, or fit a model without inflation."
+        )
+    estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
+    columns = _columns(fit, term.str.removeprefix("inflate_"))
+    return _with_inference(
+        Effects(term=term, estimate=estimate, se=se), fit, np.arange(count), columns
     )
+
+
+def _variance_count(model: Any, name: str) -> int:
+    """Count the variances and dispersions, which come last. A regressor may share their names."""
+    if name not in _STATE_SPACE:
+        return int(name in _INFLATED and name != "ZeroInflatedPoisson")
+    return sum(model.model_orders[kind] for kind in model.param_terms if "variance" in kind)
+
+
+def _undetermined(fit: Any) -> Mask:
+    """Mark the parameters that are fixed, or that the others determine, by their covariance."""
+    model, name = fit.model, model_name(fit)
+    # A clustered covariance can be singular for want of clusters.
+    covariance = np.asarray(fit.normalized_cov_params if name in _INFLATED else fit.cov_params())
+    free: Mask = covariance.diagonal() > 0
+    spread = np.sqrt(covariance.diagonal()[free])
+    strengths, axes = np.linalg.eigh(covariance[np.ix_(free, free)] / np.outer(spread, spread))
+    undetermined = ~free
+    undetermined[free] = np.linalg.norm(axes[:, strengths < _SINGULAR], axis=1) > 1e-4
+    if name in _STATE_SPACE and model.exog is not None and model.mle_regression:
+        # What differencing removes is left with a trace of information from the first rows.
+        changes = diff(model.exog, model.k_diff, model.k_seasonal_diff, model.seasonal_periods)
+        first = model.param_names.index(model.exog_names[0])
+        undetermined[first : first + changes.shape[1]] |= _in_null_space(changes)
+    return undetermined
 
 
 def read_margins(margins: Any) -> Effects:
     """Give marginal effects, which are in the outcome's units."""
-    check_fit(margins.results)
+    _check_readable(margins.results)
     if margins.margeff_options["at"] == "all":
         raise BayesNullError("get_margeff(at='all') has no standard errors. Use at='overall'.")
     table: pd.DataFrame = margins.summary_frame()
@@ -160,24 +209,35 @@ def _outcomes(model: Any) -> list[str]:
     return [f"{level:g}" if isinstance(level, float) else str(level) for level in levels.categories]
 
 
-def _aliased(model: Any, terms: list[str]) -> Any:
+def _aliased(model: Any, terms: list[str]) -> Mask:
     """Mark the coefficients that the design does not determine, and warn about them."""
     rank = getattr(model, "rank", None)
     if rank == len(terms) or (rank is None and model.exog is None):
         return np.zeros(len(terms), dtype=bool)
-    design = model.exog if rank is None else model.wexog
-    aliased = design is not None and (np.abs(null_space(design)) > _NEGLIGIBLE_LOADING).any(axis=0)
-    if np.any(aliased):
-        warn(
-            f"The design does not determine {listing(np.array(terms)[aliased])} (aliased "
-            "coefficients), so their results are missing. Drop redundant predictors or empty cells."
-        )
+    if model.exog is None:
+        aliased = np.zeros(len(terms), dtype=bool)
+    else:
+        aliased = _in_null_space(model.exog[weighted_rows(model)] if rank is None else model.wexog)
+    if aliased.any():
+        _warn_of_aliasing(np.array(terms)[aliased])
     elif rank is not None:
         raise BayesNullError(
             f"statsmodels found rank {rank} for {len(terms)} columns, so the coefficients are "
             "unreliable. Centre and rescale the predictors, or drop redundant ones, and refit."
         )
     return aliased
+
+
+def _in_null_space(design: Floats) -> Mask:
+    return np.asarray((np.abs(null_space(design)) > _NEGLIGIBLE_LOADING).any(axis=0))
+
+
+def _warn_of_aliasing(terms: Any) -> None:
+    if len(terms):
+        warn(
+            f"The design does not determine {listing(terms)} (aliased coefficients), so their "
+            "results are missing. Drop redundant predictors or empty cells."
+        )
 
 
 def _effective_n(fit: Any) -> Values:

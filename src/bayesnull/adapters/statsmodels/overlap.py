@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull.adapters.statsmodels.degrees import Degrees, Satterthwaite
-from bayesnull.adapters.statsmodels.inference import LINEAR, model_name
+from bayesnull.adapters.statsmodels.design import LINEAR, model_name
 from bayesnull.effects import Texts, fingerprint
 
 # A correlation below this is rounding.

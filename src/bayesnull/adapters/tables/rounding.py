@@ -82,7 +82,7 @@ def is_unrounded(values: Values) -> Mask:
     return rounding_error(values) < 1e-7 * np.abs(values)
 
 
-def hidden_null(estimate: Floats, se: Floats, t: Floats, precision: float = 1e-10) -> Floats:
+def hidden_null(estimate: Floats, se: Floats, t: Floats, precision: Values = 1e-10) -> Floats:
     """Solve t = (estimate − null) / SE, rounding off the noise so that 2 is 2 and 0 is 0."""
     with np.errstate(all="ignore"):
         null = estimate - t * se

@@ -16,7 +16,7 @@ lazy from scipy.linalg import helmert, qr
 
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.names import spelling
-from bayesnull.adapters.statsmodels.inference import weighted_rows
+from bayesnull.adapters.statsmodels.design import weighted_rows
 from bayesnull.designs.groups import combine
 from bayesnull.designs.model.formula import Product, formula_products, formula_spec
 from bayesnull.designs.model.linear import (
@@ -33,6 +33,7 @@ from bayesnull.designs.model.reference_grid import (
     read_predictors,
     rows_at,
 )
+from bayesnull.designs.model.steps import check_steps, find_steps
 from bayesnull.designs.model.wald import Hypothesis, has_effect_size, slopes_n_eff, wald_effects
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
@@ -72,8 +73,9 @@ def term_hypotheses(fit: Any) -> list[Hypothesis]:
         raise BayesNullError("The model has only an intercept. Test that with bn.attach.")
     terms.sort(key=lambda term: len(term.factors) + len(term.slopes))
     grids = _grids(fit, spec, predictors, axes, terms)
-    hypotheses = []
+    hypotheses, steps = [], find_steps(spec, predictors)
     for term, margins in _margins(terms):
+        check_steps(steps, term.factors + term.covariates, term.covariates)
         rows = np.concatenate([_rows(term, each, axes, grids, len(places)) for each in margins])
         unit = _unit(term, grids) if len(margins) == 1 else None
         if unit is not None:

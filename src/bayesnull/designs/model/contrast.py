@@ -10,7 +10,7 @@ from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.names import suggestion
 from bayesnull.adapters.statsmodels import degrees_of_freedom
 from bayesnull.adapters.statsmodels.degrees import missing_df_notes
-from bayesnull.adapters.statsmodels.inference import WITHOUT_LEVEL, model_name
+from bayesnull.adapters.statsmodels.design import WITHOUT_LEVEL, model_name
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.contrasts import build_contrasts, level_grid, side_by_side
@@ -34,6 +34,7 @@ from bayesnull.designs.model.reference_grid import (
     held_note,
     read_predictors,
 )
+from bayesnull.designs.model.steps import check_steps, find_steps
 from bayesnull.designs.weights import (
     Request,
     Weights,
@@ -73,12 +74,18 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
     }
     held = [axis.labels for axis in simple.values()]
     grids: dict[object, pd.DataFrame] = {}
-    parts = []
+    parts, steps = [], find_steps(spec, predictors)
     for request in requests:
         varied = _covariate_axes(request, predictors, named)
         axes = list((varied | factors).values())
         labels = [axis.labels for axis in axes]
         contrasts = build_contrasts(request, labels, held)
+        compared = [
+            name
+            for name, rows in contrasts.weights.items()
+            if np.all(np.abs(rows.sum(axis=1)) <= _NEGLIGIBLE * np.abs(rows).sum(axis=1))
+        ]
+        check_steps(steps, compared, varied | simple)
         key = tuple((name, *axis.labels.levels) for name, axis in varied.items())
         if key not in grids:
             grids[key] = grid_rows(fit, spec, predictors, axes)

@@ -6,8 +6,8 @@ import numpy as np
 
 from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import refuse_other_frames
-from bayesnull.adapters.statsmodels import check_fit, null_space
-from bayesnull.adapters.statsmodels.inference import REGRESSIONS, model_name, weighted_rows
+from bayesnull.adapters.statsmodels import check_fit, check_unpenalized, null_space
+from bayesnull.adapters.statsmodels.design import REGRESSIONS, model_name, weighted_rows
 from bayesnull.designs.model.formula import given_rows
 from bayesnull.errors import BayesNullError
 
@@ -33,14 +33,15 @@ def check_linear(fit: Any, verb: str) -> None:
             f"{verb} takes {data}a fitted statsmodels formula model, not {type(fit).__name__}. "
             "For a model, pass the result of .fit()."
         )
-    check_fit(fit)
+    check_unpenalized(fit)
     if model_name(fit) not in REGRESSIONS:
         raise BayesNullError(
-            f"A {model_name(fit)} model has more than one linear predictor, or none, so it has no "
-            "single marginal mean. Fit each part on its own, or pass its coefficients to bn.attach."
+            f"{model_name(fit)} has more than one linear predictor, or one that {verb} cannot "
+            "read. Fit each part on its own, or pass a table of its coefficients to bn.attach."
         )
     if fit.model.exog is None:
         raise BayesNullError("This fit has no formula and data left after remove_data(). Refit it.")
+    check_fit(fit)
 
 
 def coefficient_names(fit: Any) -> list[str]:

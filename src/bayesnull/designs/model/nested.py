@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Floats, Mask
 from bayesnull.adapters.statsmodels.degrees.base import orthonormal
-from bayesnull.adapters.statsmodels.inference import WITHOUT_LEVEL, model_name, weighted_rows
+from bayesnull.adapters.statsmodels.design import WITHOUT_LEVEL, model_name, weighted_rows
 from bayesnull.designs.model.anova import term_hypotheses
 from bayesnull.designs.model.linear import check_linear, coefficient_names, column_lengths
 from bayesnull.designs.model.wald import Hypothesis, independent_rows, slopes_n_eff, wald_effects

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats
+from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import as_number
 from bayesnull._util.names import listing, spelling
+from bayesnull.adapters.statsmodels.design import weighted_rows
 from bayesnull.designs.groups import one_each
 from bayesnull.designs.labels import Labels, read_labels
 from bayesnull.designs.model.formula import Term, design_rows, fitted_rows, formula_terms
@@ -37,8 +38,10 @@ def read_predictors(fit: Any, spec: Any) -> Predictors:
     for term in terms:
         _refuse_derived_factor(term, frame)
     categorical = {column for term in terms if term.categories for column in term.columns}
+    # A frequency weight stands for that many rows, and a weight of zero for none.
+    counts = weighted_rows(fit.model) * getattr(fit.model, "freq_weights", 1)
     covariates: dict[Hashable, float] = {
-        name: float(column.to_numpy(dtype=float, na_value=np.nan).mean())
+        name: float(np.average(column.to_numpy(dtype=float, na_value=np.nan), weights=counts))
         for name, column in frame.items()
         if name not in categorical and column.dtype.kind in "fiu"
     }
@@ -109,8 +112,7 @@ def rows_at(fit: Any, spec: Any, predictors: Predictors, grid: pd.DataFrame) -> 
     """Give the design rows at these values of the predictors."""
     cells = len(grid)
     # The fitted rows go through the formula too, to prove that it still gives the same design.
-    used = len(predictors.frame)
-    checked = np.linspace(0, used - 1, min(used, _CHECKED_ROWS)).round().astype(np.intp)
+    checked = spread_of_rows(len(predictors.frame))
     stacked = {
         name: pd.concat([grid[name], column.take(checked)], ignore_index=True)
         for name, column in predictors.frame.items()
@@ -122,6 +124,11 @@ def rows_at(fit: Any, spec: Any, predictors: Predictors, grid: pd.DataFrame) -> 
         if name in predictors.covariates:
             _check_reproduced(predictors.frame[[name]], column[:, None])
     return rows.iloc[:cells]
+
+
+def spread_of_rows(count: int) -> Codes:
+    """Pick the rows on which to try a formula."""
+    return np.linspace(0, count - 1, min(count, _CHECKED_ROWS)).round().astype(np.intp)
 
 
 def _check_reproduced(rebuilt: pd.DataFrame, exog: Floats) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayesnull._util.arrays import Floats
 from bayesnull.adapters.statsmodels import degrees_of_freedom
-from bayesnull.adapters.statsmodels.inference import model_name
+from bayesnull.adapters.statsmodels.design import model_name
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.designs.model.linear import column_lengths, fit_details, is_estimable, scale_note
 from bayesnull.effects import Effects, join_notes

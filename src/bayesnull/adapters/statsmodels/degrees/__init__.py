@@ -9,7 +9,7 @@ from bayesnull.adapters.statsmodels.degrees.base import Constant, Degrees, Joint
 from bayesnull.adapters.statsmodels.degrees.mixed import Satterthwaite
 from bayesnull.adapters.statsmodels.degrees.sandwich import BellMcCaffrey
 from bayesnull.adapters.statsmodels.degrees.working import cluster_ways, gee_design, working_design
-from bayesnull.adapters.statsmodels.inference import LINEAR, model_name
+from bayesnull.adapters.statsmodels.design import LINEAR, model_name
 from bayesnull.effects import Texts
 from bayesnull.errors import warn
 
@@ -31,7 +31,7 @@ _UNSEEN = (
 def degrees_of_freedom(fit: Any) -> Degrees:
     """Give the rule for the df of contrasts on a fit's coefficients, singly or jointly."""
     name = model_name(fit)
-    ways = [] if name == "AutoReg" else cluster_ways(fit)
+    ways = [] if name in ("AutoReg", "ARDL") else cluster_ways(fit)
     if not ways and name not in ("GEE", "MixedLM"):
         if not _has_estimated_scale(fit, name):
             return Constant(np.inf)
@@ -63,4 +63,4 @@ def _has_estimated_scale(fit: Any, name: str) -> bool:
     if name == "GLM":
         has_unit_scale = type(fit.family).__name__ in ("Binomial", "Poisson", "NegativeBinomial")
         return bool(fit.scale != fit.model.scaletype and not (has_unit_scale and fit.scale == 1))
-    return name in ("QuantReg", "RLM", "AutoReg")
+    return name in ("QuantReg", "RLM", "AutoReg", "ARDL")

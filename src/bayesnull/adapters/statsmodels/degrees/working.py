@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Codes, Floats, Values
-from bayesnull.adapters.statsmodels.inference import LINEAR, WITHOUT_LEVEL, model_name
+from bayesnull.adapters.statsmodels.design import LINEAR, WITHOUT_LEVEL, model_name
 
 
 def working_design(fit: Any) -> Floats:
