@@ -61,7 +61,7 @@ def fill_mediation(draft: Draft) -> None:
     for role in ("se", "df"):
         draft.take(role)
     paths = draft.sheet.text("path").str.casefold()
-    indirect = paths.str.startswith("indirect").to_numpy(dtype=bool)
+    indirect = paths.str.fullmatch("indirect(?!.* ~ x$).*", na=False).to_numpy(dtype=bool)
     if draft.df is None and len(paths):
         draft.df = np.where(indirect, np.nan, _path_df(draft, ~indirect))
     notes = pd.Series("", index=paths.index).mask(paths.str.startswith("y ~ "), _NOT_B_PATH)

@@ -185,7 +185,8 @@ def _suggests_few_df(draft: Draft, clue: Clue, level: float | None) -> bool:
     plain = [*ndtri(quantiles).ravel(), 1.96, 2.0]
     if any(reach.meets(exactly(value)).all() for value in plain):
         return False
-    few = stdtrit(np.arange(1, _FEW_DF), quantiles).ravel()
+    # An 80% interval with few df can be narrower than any of those.
+    few = stdtrit(np.arange(1, _FEW_DF), quantiles if level else np.r_[quantiles, [[0.9]]]).ravel()
     many = zip(ndtri(quantiles), stdtrit(_FEW_DF, quantiles), strict=True)
     is_many = np.any([reach.meets(Span(*ends)) for ends in many], axis=0) | (reach.high < plain[0])
     return not is_many.all() or any(reach.meets(exactly(value)).all() for value in few)
