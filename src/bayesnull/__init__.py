@@ -11,6 +11,7 @@ lazy from bayesnull.api.attach import attach
 lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_t
 lazy from bayesnull.api.binomial import bayes_factor_binomial
 lazy from bayesnull.api.compare_models import compare_models
+lazy from bayesnull.api.correlation import bayes_factor_r
 lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.joint import bayes_factor_f
 lazy from bayesnull.api.raw_data import contrast, ttest
@@ -38,6 +39,7 @@ lazy from bayesnull.priors import (
     Point,
     Prior,
     Standardized,
+    StretchedBeta,
     StudentT,
     Uniform,
 )
@@ -69,6 +71,7 @@ __all__ = [
     "RunningBayesFactor",
     "Standardized",
     "StoppingSimulation",
+    "StretchedBeta",
     "StudentT",
     "Trend",
     "Uniform",
@@ -81,6 +84,7 @@ __all__ = [
     "bayes_factor",
     "bayes_factor_binomial",
     "bayes_factor_f",
+    "bayes_factor_r",
     "bayes_factor_t",
     "compare_models",
     "compare_theories",

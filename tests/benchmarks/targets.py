@@ -63,6 +63,13 @@ def jobs(random):
         ours = partial(bn.bayes_factor_t, t, n, prior=bn.JZS(alternative=side)), len(t)
         yield f"{name} JZS, 1e5 rows", "pingouin, two-sided", target, ours, pingouin
 
+    r = t / np.sqrt(t * t + n)
+    pairs = list(zip(r[:100].tolist(), n[:100].astype(int).tolist(), strict=True))
+    for name, target, side in (("two-sided", 10, "two-sided"), ("one-sided", 100, "greater")):
+        ours = partial(bn.bayes_factor_r, r, n, bn.StretchedBeta(alternative=side)), len(r)
+        theirs = each(partial(pg.bayesfactor_pearson, alternative=side), pairs), len(pairs)
+        yield f"{name} correlation, 1e5 rows", f"pingouin, {name}", target, ours, theirs
+
     def one_half_normal(estimate, se, df, scale):
         return bn.bayes_factor(estimate, se, df, prior=bn.HalfNormal(scale)).bf10
 

@@ -194,6 +194,15 @@ def check_counts(successes: Values, trials: Values, labels: Labels) -> None:
     refuse(successes > trials, successes, "successes must be at most trials", fix, labels)
 
 
+def check_correlation(r: Values, n: Values, labels: Labels) -> None:
+    """Refuse a correlation that has no likelihood."""
+    fix = "The order is r, then n. If r was rounded to ±1, give more digits."
+    refuse(np.abs(r) >= 1, r, "r must lie strictly between −1 and 1", fix, labels)
+    bad = (n < 3) | (n > 1e12) | (np.floor(n) < n)
+    fix = "Give the number of pairs, less any covariates."
+    refuse(bad, n, "n must be a whole number from 3 to 1e12", fix, labels)
+
+
 def checked_threshold(threshold: float) -> float:
     """Read the B above which the data support H1."""
     threshold = as_number(threshold, "threshold")

@@ -12,7 +12,7 @@ from bayesnull.adapters.anova.programs import is_anova_table
 from bayesnull.adapters.anova.rows import settled, with_f
 from bayesnull.adapters.anova.table import read_anova
 from bayesnull.adapters.layouts import fill_draft
-from bayesnull.adapters.pingouin.associations import FISHER_Z, check_is_fisher_z
+from bayesnull.adapters.pingouin.associations import FISHER_SCALES, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.agreement import Statistic, check_statistic
 from bayesnull.adapters.tables.draft import Draft, complete
@@ -143,7 +143,8 @@ def _details(frame: pd.DataFrame) -> frozendict[str, Any]:
 def overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Effects:
     """Replace fields. The table only lets an override name a column or be aligned on the terms."""
     draft = Draft.start(Sheet(effects.table, only=["term"]), given, needs_units)
-    if np.all(effects.scale == FISHER_Z) and draft.given.isdisjoint({"se", "t", "ci", "p"}):
+    is_fisher_z = np.isin(np.asarray(effects.scale, dtype=object), FISHER_SCALES).all()
+    if is_fisher_z and draft.given.isdisjoint({"se", "t", "ci", "p"}):
         check_is_fisher_z(draft, np.tanh(effects.estimate))
     known = {role: getattr(effects, role) for role in NUMBERS}
     if effects.t is not None:

@@ -10,6 +10,7 @@ import pandas as pd
 from bayesnull._util.checks import check_choice, checked_threshold
 from bayesnull._util.columns import with_columns
 from bayesnull._util.names import Names, listing
+from bayesnull.api.table_correlations import correlations
 from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table
 from bayesnull.effects import JOINT, NUMBERS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS, LikelihoodName
@@ -101,6 +102,7 @@ def analyse_effects(
         for role, values in (counts or numbers).items()
         if values is not None
     }
+    observed |= {} if counts else correlations(effects, h1)
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
     remarks = {name: copy(text) for name, text in effects.remarks().items()}
     sample = Sample(observed, naming, remarks)

@@ -7,9 +7,10 @@ import numpy as np
 
 from bayesnull._util.arrays import Floats, Values, magnitude, pick, some
 from bayesnull._util.progress import blocks
+from bayesnull.engine.fisher_scale import restated
 from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.quadrature import integrate
-from bayesnull.priors import Beta, Form, Prior
+from bayesnull.priors import Beta, Form, Prior, StretchedBeta
 
 BLOCK_ROWS = 8192
 # The share of [0, 1] at each end of a beta prior that is taken as a point: its density may be
@@ -120,6 +121,10 @@ def _with_edges(data: Likelihood, prior: Form, count: int) -> Floats:
     return result
 
 
+def _over_fisher_z(data: Likelihood, prior: Form, count: int) -> Floats:
+    return _integrated(*restated(data, prior), count)
+
+
 def _integrated(data: Likelihood, prior: Form, count: int) -> Floats:
     per_scale = 1 / prior.scale
 
@@ -163,5 +168,5 @@ def _landmarks(data: Likelihood, prior: Form, count: int) -> tuple[Floats, Float
 
 
 _METHODS: frozendict[type[Prior], Callable[[Likelihood, Form, int], Floats]] = frozendict(
-    {Beta: _with_edges}
+    {Beta: _with_edges, StretchedBeta: _over_fisher_z}
 )

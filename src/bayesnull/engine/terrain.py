@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesnull._util.arrays import Values, magnitude
+from bayesnull.engine.fisher_scale import peak_in_z
 from bayesnull.engine.likelihoods.base import Likelihood
-from bayesnull.priors import Beta, Form
+from bayesnull.priors import Beta, Form, StretchedBeta
 
 # Sizes are searched to 1e100 SEs and down to its reciprocal, where squares still fit a float.
 _FARTHEST = np.log(1e100)
@@ -16,6 +17,9 @@ _LEVEL = 20
 # A prior this many spreads from a cut has piled up against it.
 _PILED_UP = 1e3
 _BETA_SIZES = (1e-8, 1e8)
+_KAPPAS = (1e-30, 1e10)
+# A stretched beta that is cut away from 0 has a log mass near −1 / κ, which takes up the digits.
+_LEAST_CUT_KAPPA = 1e-8
 
 
 class Terrain(NamedTuple):
@@ -33,7 +37,7 @@ def survey(data: Likelihood, prior: Form) -> Terrain:
     """Describe log B against the point null, from the scales of the data and of the prior."""
     peak, width = data.bulk()
     if prior.family in _SURVEYS:
-        return _SURVEYS[prior.family](prior, width)
+        return _SURVEYS[prior.family](prior, peak, width)
     floor, ceiling = prior.fixed_limits(data.support())
     # A cut at zero stretches with the prior, as its own limits do.
     whole = prior.uncut()
@@ -96,12 +100,30 @@ def against_sibling(h1: Terrain, h0: Terrain) -> Terrain:
     return Terrain(window, limits, (h1.ends[0] - h0.ends[0], top))
 
 
-def _beta(prior: Form, width: Values) -> Terrain:
+def _beta(prior: Form, _peak: Values, width: Values) -> Terrain:
     size = prior.shape[0] + prior.shape[1]
     window = np.log(0.1 / size), np.log(30 * np.square(prior.scale / width) / size)
     lowest, highest = (np.log(limit / size) for limit in _BETA_SIZES)
     return Terrain(window, (np.minimum(lowest, 0), np.maximum(highest, 0)), (np.nan, np.nan))
 
 
+def _stretched_beta(prior: Form, peak: Values, width: Values) -> Terrain:
+    """As κ shrinks the prior gathers at 0, and as it grows at ±1, where the likelihood is 0."""
+    (kappa,), (z, fine) = prior.shape, peak_in_z(peak, width)
+    nearest = 0.2 * fine / (1 + abs(z) / fine)
+    for cut in map(magnitude, prior.cuts[2:]):
+        nearest = np.minimum(nearest, np.where(cut == 0, np.inf, 0.2 * cut))
+    window = np.log(nearest**2 / kappa), np.log(10 * (1 + abs(z)) / kappa)
+    has_zero = (prior.lower <= 0) & (prior.upper >= 0)
+    has_low, has_high = prior.lower <= -1, prior.upper >= 1
+    for start, stop in batched(prior.cuts[4:], 2, strict=True):
+        has_zero = has_zero & ((start >= 0) | (stop <= 0))
+        has_low, has_high = has_low & (start > -1), has_high & (stop < 1)
+    least = np.where(has_zero, _KAPPAS[0], _LEAST_CUT_KAPPA)
+    limits = np.minimum(np.log(least / kappa), 0), np.maximum(np.log(_KAPPAS[1] / kappa), 0)
+    ends = np.where(has_zero, 0.0, np.nan), np.where(has_low | has_high, -np.inf, np.nan)
+    return Terrain(window, limits, ends)
+
+
 # Families whose size is not a width.
-_SURVEYS = frozendict({Beta: _beta})
+_SURVEYS = frozendict({Beta: _beta, StretchedBeta: _stretched_beta})

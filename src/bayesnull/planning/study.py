@@ -69,7 +69,7 @@ def plan(
     if groups not in (1, 2):
         raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
     for each in fixed_priors(prior, against):
-        if each.quantity == "proportion":
+        if each.quantity in ("proportion", "correlation"):
             raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
     sd = 1.0
     if not prior.standardized:

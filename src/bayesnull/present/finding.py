@@ -11,6 +11,8 @@ from bayesnull._util.verdicts import VERDICTS, verdict_codes
 SEVERAL = "per row"
 
 FISHER_Z, FROM_NULL, TYPICAL = "Fisher z", "from null", "typical difference"
+FISHER_SCALES = (FISHER_Z, "Fisher z (not Pearson)")
+CORRELATION = "correlation"
 OPPOSITE = "the effect is in the opposite direction"
 RATIOS = {
     "log ratio": "ratio",
@@ -20,7 +22,8 @@ RATIOS = {
 }
 # What to call estimates that are not on the scale of the data.
 SCALES = {
-    FISHER_Z: "Fisher's *z*",
+    **dict.fromkeys(FISHER_SCALES, "Fisher's *z*"),
+    CORRELATION: "Correlation",
     **{scale: f"log {name}" for scale, name in RATIOS.items()},
     FROM_NULL: "distance from null",
     TYPICAL: "typical difference",
@@ -67,6 +70,8 @@ class Finding:
     null: float = math.nan
     successes: float = math.nan
     trials: float = math.nan
+    r: float = math.nan
+    n: float = math.nan
     lower: float = math.nan
     upper: float = math.nan
     posterior: Estimate | None = None
@@ -85,6 +90,8 @@ class Finding:
     @property
     def has_estimate(self) -> bool:
         """Whether there is an estimate to show. A standardized F test goes without."""
+        if self.scale == CORRELATION:
+            return False
         return not math.isnan(self.estimate + self.se) and not (
             self.df1 >= 1 and self.is_standardized
         )

@@ -21,6 +21,7 @@ from bayesnull.priors import (
     Point,
     Prior,
     Standardized,
+    StretchedBeta,
     StudentT,
     Uniform,
 )
@@ -40,6 +41,7 @@ _LIKELIHOODS = {
     "joint matched": "a multivariate normal likelihood matched to each *p*",
     "noncentral F": "a noncentral *F* likelihood",
     "binomial": "a binomial likelihood",
+    "correlation": "the exact likelihood of Pearson's *r* (Ly, Verhagen & Wagenmakers, 2016)",
 }
 _DF_RULES = {
     "Satterthwaite": "were found by the method of Satterthwaite (1946)",
@@ -70,6 +72,7 @@ _FAMILIES: dict[type[Prior], tuple[str, str, str]] = {
     Uniform: ("a uniform distribution", "from {lower} to {upper}", "outer limit"),
     Point: ("an exact effect", "of {centre}", "predicted effect"),
     Beta: ("a beta distribution", "with *a* = {0} and *b* = {1}", "precision a + b"),
+    StretchedBeta: ("a stretched beta distribution", "with width κ = {0}{side}", "width κ"),
 }
 _OTHER = ("a custom distribution", "", "")
 
@@ -138,6 +141,9 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
     if method.ratios:
         yield t"Ratios were tested, and H1 stated, as their natural logs."
     yield from _h1(method.models, markup)
+    is_raw = any(model.prior.quantity == "effect" for model in method.models)
+    if is_raw and list(method.likelihoods) == ["correlation"]:
+        yield t"H1 described the correlation itself, and was kept between −1 and 1."
     if any(name.startswith("joint") or name == "noncentral F" for name in method.likelihoods):
         yield (
             t"In a term with several degrees of freedom, that distribution applied to each of its "
@@ -213,6 +219,8 @@ def _in_words(prior: Prior) -> Template:
         name += " on Cohen's *d*"
     elif prior.quantity == "proportion":
         name += " on the proportion"
+    elif prior.quantity == "correlation":
+        name += " on the correlation"
     if any(np.ndim(value) for value in prior.parameters()):
         return t"{name:words}, set separately for each test"
     form, cut = core.form(), prior.form()

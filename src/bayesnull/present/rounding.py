@@ -39,7 +39,9 @@ def told_apart(se: float, corrected: float) -> tuple[str, str]:
 
 def correlation(r: float) -> str:
     """Write r without its leading zero."""
-    return f"{r:z.{2 if abs(r) < 0.99 else 4}f}".replace("0.", ".")
+    # A correlation short of 1 never prints as 1.
+    digits = next((n for n in range(4, 16) if round(abs(r), n) < 1), 4) if abs(r) >= 0.99 else 2
+    return f"{r:z.{digits}f}".replace("0.", ".")
 
 
 def ratio(log_ratio: float, se: float = 0.1) -> str:

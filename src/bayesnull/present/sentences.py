@@ -8,7 +8,7 @@ from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import FISHER_Z, OPPOSITE, RATIOS, SCALES, SEVERAL, Finding
+from bayesnull.present.finding import FISHER_SCALES, OPPOSITE, RATIOS, SCALES, SEVERAL, Finding
 from bayesnull.present.markup import Markup, joined
 
 _COMBINED = {
@@ -120,7 +120,7 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
         hits = counted(finding.successes, "success", "es")
         yield t"{hits} in {counted(finding.trials, 'trial')}{null}"
     if finding.has_estimate:
-        if finding.scale == FISHER_Z:
+        if finding.scale in FISHER_SCALES:
             yield t"*r* = {rounding.correlation(math.tanh(finding.estimate)):number}"
         if finding.scale in RATIOS:
             ratio, interval = ratio_and_interval(finding)
@@ -141,6 +141,10 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
 
 def significance_test(finding: Finding) -> tuple[str, str, str, str] | None:
     """Write the statistic's symbol, its df, its value and p. A z test is left out."""
+    if not math.isnan(finding.r + finding.n):
+        r, df = finding.r, finding.n - 2
+        p = 2 * stdtr(df, -abs(r) * math.sqrt(df / ((1 - r) * (1 + r))))
+        return "*r*", rounding.degrees(df), rounding.correlation(r), rounding.p_value(p)
     f, df1, df = finding.f, finding.df1, finding.df
     if math.isnan(f + df1 + df):
         if not math.isfinite(finding.t + df):

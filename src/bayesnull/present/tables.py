@@ -20,7 +20,7 @@ from bayesnull.present.sentences import (
 
 _COLUMNS = (
     *("Term", "Successes", "Trials", "Ratio", "95% CI", "M", "Null", "*SE*", "Corrected *SE*"),
-    *("*t*", "*F*", "χ²", "*df*", "*p*", "H1", "H0", "*B*", "RR", "Evidence", "Note"),
+    *("*r*", "*t*", "*F*", "χ²", "*df*", "*p*", "H1", "H0", "*B*", "RR", "Evidence", "Note"),
 )
 _LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
 

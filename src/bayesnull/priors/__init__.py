@@ -3,6 +3,7 @@
 from bayesnull.priors import cuts  # noqa: F401 (stored tables name its classes)
 from bayesnull.priors.base import Prior
 from bayesnull.priors.beta import Beta
+from bayesnull.priors.correlation import StretchedBeta
 from bayesnull.priors.flat import Point, Uniform
 from bayesnull.priors.form import Form
 from bayesnull.priors.normal import HalfNormal, Normal
@@ -20,6 +21,7 @@ __all__ = [
     "Point",
     "Prior",
     "Standardized",
+    "StretchedBeta",
     "StudentT",
     "Uniform",
 ]

@@ -14,7 +14,7 @@ from bayesnull.priors.form import Form
 from bayesnull.priors.parameters import Parameter, as_text, expression, frozen
 lazy from bayesnull.priors.cuts import Outside, Truncated
 
-type Quantity = Literal["effect", "d", "proportion"]
+type Quantity = Literal["effect", "d", "proportion", "correlation"]
 
 FAMILIES: dict[str, type[Prior]] = {}
 """Every prior class, by the name that it is stored under."""
@@ -100,7 +100,7 @@ class Prior:
 
     @property
     def quantity(self) -> Quantity:
-        """What the prior is on: the raw "effect", Cohen's "d" or a "proportion" itself."""
+        """What it is on: the raw "effect", Cohen's "d", a "proportion" or a "correlation"."""
         return "effect"
 
     @property

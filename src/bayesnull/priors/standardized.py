@@ -11,7 +11,7 @@ from bayesnull.priors.parameters import Parameter, as_text, check_positive, expr
 from bayesnull.priors.student import Cauchy
 
 _DEFAULT_R = math.sqrt(2) / 2
-_SIGNS = {"two-sided": "", "greater": "+", "less": "-"}
+SIGNS = {"two-sided": "", "greater": "+", "less": "-"}
 
 
 class Standardized(Prior):
@@ -40,9 +40,11 @@ class Standardized(Prior):
         super().__post_init__()
 
     def check(self, labels: Labels) -> None:
-        """Refuse a prior on a proportion."""
+        """Refuse a prior on a proportion or a correlation."""
         if self.prior.quantity == "proportion":
             raise BayesNullError("Beta is on a proportion, not on d. Use bayes_factor_binomial.")
+        if self.prior.quantity == "correlation":
+            raise BayesNullError("StretchedBeta is on a correlation, not on d. Use it as it is.")
 
     def form(self) -> Form:
         """Describe the density of d to the engine."""
@@ -86,7 +88,7 @@ class JZS(Prior):
     _options = ("alternative",)
 
     def __post_init__(self) -> None:
-        check_choice(self.alternative, "alternative", _SIGNS)
+        check_choice(self.alternative, "alternative", SIGNS)
         super().__post_init__()
 
     def check(self, labels: Labels) -> None:
@@ -111,7 +113,7 @@ class JZS(Prior):
     @property
     def notation(self) -> Any:
         """``JZS``, with a sign if it is one-sided and with r unless that is the default."""
-        name = "JZS" + _SIGNS[self.alternative]
+        name = "JZS" + SIGNS[self.alternative]
         return name if self._has_default_r else f"{name}(" + as_text(self.r) + ")"
 
     def __repr__(self) -> str:

@@ -191,8 +191,9 @@ def _part(
     likelihood = likelihood_for(name, h1.quantity, purpose, is_joint)
     if h0 and likelihood_for(name, h0.quantity, purpose, is_joint) is not likelihood:
         raise BayesNullError(
-            "prior and against must both be in raw units, or both on Cohen's d. "
-            "Wrap a prior on d in Standardized(...). For the point null, pass against=None."
+            "prior and against must both be in raw units, or both on Cohen's d, or both "
+            "StretchedBeta. Wrap a prior on d in Standardized(...). For the point null, pass "
+            "against=None."
         )
     reading = likelihood.read(observed, labels)
     prior = normalised(likelihood.effect_form(*h1, observed, labels))

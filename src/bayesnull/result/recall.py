@@ -10,6 +10,7 @@ from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import (
     as_numbers,
     check_choice,
+    check_correlation,
     check_counts,
     check_quantity,
     checked_threshold,
@@ -48,7 +49,7 @@ class Recalled(NamedTuple):
     effects: Effects
     hypotheses: Hypotheses
     counts: Observed | None
-    """Given in place of estimates, if the likelihood was binomial."""
+    """Given in place of estimates, if the likelihood was binomial or that of r."""
     suffix: str
 
     def confirm(self, log_bf: Floats) -> None:
@@ -96,8 +97,9 @@ def recall(table: pd.DataFrame, suffix: str) -> Recalled:
             "other settings again."
         ) from None
     is_counts = bool(np.all(hypotheses.likelihood == "binomial")) and len(table) > 0
+    is_r = bool(np.all(hypotheses.likelihood == "correlation")) and len(table) > 0
     values: dict[str, Any] = {
-        role: records.used(role, *numbers[role], is_counts) for role in DEFAULTS
+        role: records.used(role, *numbers[role], is_counts or is_r) for role in DEFAULTS
     }
     if "statistic" in records.fields:
         values |= {role: records.of_f_test(role, *numbers[role]) for role in JOINT}
@@ -115,6 +117,9 @@ def recall(table: pd.DataFrame, suffix: str) -> Recalled:
         hits, tries = (records.column(name) for name in ("successes", "trials"))
         check_counts(hits, tries, table.index)
         counts = {"successes": hits, "trials": tries, "null": values["null"]}
+    if is_r:
+        counts = {name: records.column(name) for name in ("r", "n")}
+        check_correlation(counts["r"], counts["n"], table.index)
     return Recalled(effects, hypotheses, counts, suffix)
 
 
@@ -242,6 +247,6 @@ def _parsed(text: Any) -> dict[str, Any]:
     ]
     if odd:
         raise ValueError(f"its {listing(odd)} is missing or not as it was written")
-    if record["likelihood"] != "binomial":
+    if record["likelihood"] not in ("binomial", "correlation"):
         check_choice(record["likelihood"], "likelihood", LIKELIHOODS)
     return record

@@ -15,7 +15,16 @@ from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
 from bayesnull.engine.marginal import log_bf
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import FISHER_Z, RATIOS, SCALES, SEVERAL, TYPICAL, Estimate, Finding
+from bayesnull.present.finding import (
+    CORRELATION,
+    FISHER_SCALES,
+    RATIOS,
+    SCALES,
+    SEVERAL,
+    TYPICAL,
+    Estimate,
+    Finding,
+)
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
 from bayesnull.result.analysis import Analysis
@@ -46,6 +55,8 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
     fields.pop("n_eff", None)
     if "f" in observed:
         fields["scale"] = np.where(np.isnan(observed["f"]), fields["scale"], TYPICAL)
+    is_exact = np.asarray(fields["likelihood"]) == CORRELATION
+    fields["scale"] = np.where(is_exact, CORRELATION, fields["scale"])
     if "se" in observed:
         fields |= {"t": statistic(observed), "se_corrected": pick(analysis.se_used(), rows)}
     if robustness:
@@ -79,6 +90,7 @@ def method(result: Analysis) -> Method:
     has_correction = np.isin(names, ["corrected", "guarded"])
     corrected = CorrectedLikelihood.se_used({"se": se, "df": df})
     spread = result.combined.heterogeneity if result.combined else None
+    is_fisher_z = np.isin(analysis.sample.remark("scale", rows), FISHER_SCALES)
     return Method(
         likelihoods=list(dict.fromkeys(names.ravel().tolist())),
         corrected=bool(np.any(has_correction & (corrected > se))),
@@ -86,9 +98,9 @@ def method(result: Analysis) -> Method:
         df_rules=[
             rule for rule in pd.unique(np.ravel(analysis.sample.remark("df_rule", rows))) if rule
         ],
-        fisher_z=bool(np.any(analysis.sample.remark("scale", rows) == FISHER_Z)),
+        fisher_z=bool(np.any(is_fisher_z & (names != CORRELATION))),
         ratios=bool(np.isin(analysis.sample.remark("scale", rows), list(RATIOS)).any()),
-        has_p=not result.combined and bool(np.isfinite(df).any()),
+        has_p=not result.combined and ("r" in observed or bool(np.isfinite(df).any())),
         models=[
             Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
             for prior, own in _in_use(analysis, h1)

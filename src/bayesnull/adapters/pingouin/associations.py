@@ -18,7 +18,9 @@ from bayesnull.errors import BayesNullError
 _NO_TEST = "bootstrapped and skewed: no normal or t likelihood; pass df= to assume one"
 _NOT_B_PATH = "not adjusted for X, so not the b path"
 _MOST_COVARIATES = 60
-FISHER_Z = "Fisher z"
+FISHER_Z, OTHER_FISHER_Z = "Fisher z", "Fisher z (not Pearson)"
+FISHER_SCALES = (FISHER_Z, OTHER_FISHER_Z)
+_OTHER_METHODS = "spearman|kendall|bicor|percbend|shepherd|skipped"
 
 
 def is_linear_regression(sheet: Sheet) -> bool:
@@ -89,7 +91,7 @@ def _path_df(draft: Draft, tested: Mask) -> Values:
 def is_correlation(sheet: Sheet) -> bool:
     """Recognise pingouin's four correlation tables, and any other of r with n or df."""
     is_sized = sheet.has("n") or sheet.has("df")
-    was_read_so = sheet.has("r", "scale") and FISHER_Z in sheet.text("scale").unique()
+    was_read_so = sheet.has("r", "scale") and bool(sheet.text("scale").isin(FISHER_SCALES).any())
     is_about_r = not any(map(sheet.has, ("estimate", "se", "t")))
     return sheet.has("r") and is_sized and (is_about_r or was_read_so)
 
@@ -105,6 +107,9 @@ def fill_correlation(draft: Draft) -> None:
     r = sheet.numbers("r")
     check_is_fisher_z(draft, r)
     fill_fisher_z(draft, r, np.nan if draft.se is not None else _sample_size(draft, r))
+    is_other = _methods(sheet).str.contains(_OTHER_METHODS).to_numpy(dtype=bool)
+    if is_other.any():
+        draft.scale = np.where(is_other, OTHER_FISHER_Z, FISHER_Z).astype(object)
 
 
 def check_is_fisher_z(draft: Draft, r: Values) -> None:
@@ -144,9 +149,9 @@ def fill_fisher_z(draft: Draft, r: Floats, n: Values) -> None:
 
 def _sample_size(draft: Draft, r: Floats) -> Floats:
     sheet = draft.sheet
-    method = sheet.text("method") if sheet.has("method") else as_text(_labels(sheet))
+    method = _methods(sheet)
     refuse(
-        method.str.casefold().str.contains("kendall").to_numpy(dtype=bool),
+        method.str.contains("kendall").to_numpy(dtype=bool),
         method.to_numpy(),
         "Fisher's z does not apply to Kendall's tau, so the method must be another",
         "Use Pearson's or Spearman's correlation, or pass se= on the Fisher z scale.",
@@ -161,6 +166,10 @@ def _sample_size(draft: Draft, r: Floats) -> Floats:
         names = sheet.text("covar").str.count(r"'[^']*'|\"[^\"]*\"|[^\s,\[\]]+")
         return n - names.to_numpy(dtype=float)
     return n - _covariates(draft, r, n) if sheet.has("p") and interval_columns(sheet) else n
+
+
+def _methods(sheet: Sheet) -> pd.Series:
+    return (sheet.text("method") if sheet.has("method") else as_text(_labels(sheet))).str.casefold()
 
 
 def _labels(sheet: Sheet) -> pd.Series:

@@ -6,6 +6,7 @@ from bayesnull._util.arrays import Mask
 from bayesnull.engine.likelihoods import joint
 from bayesnull.engine.likelihoods.base import Likelihood, Observed
 from bayesnull.engine.likelihoods.binomial import BinomialLikelihood
+from bayesnull.engine.likelihoods.correlation import CorrelationLikelihood
 from bayesnull.engine.likelihoods.noncentral import NoncentralLikelihood
 from bayesnull.engine.likelihoods.normal import (
     CorrectedLikelihood,
@@ -34,9 +35,15 @@ _AUTO = frozendict(
 
 _BY_NAME = frozendict(
     (kind.name, kind)
-    for kind in (CorrectedLikelihood, NormalLikelihood, StudentLikelihood, BinomialLikelihood)
+    for kind in (
+        CorrectedLikelihood,
+        NormalLikelihood,
+        StudentLikelihood,
+        BinomialLikelihood,
+        CorrelationLikelihood,
+    )
 )
-_BY_QUANTITY = frozendict(d=NoncentralLikelihood)
+_BY_QUANTITY = frozendict(d=NoncentralLikelihood, correlation=CorrelationLikelihood)
 _JOINT: frozendict[type[Likelihood], type[Likelihood]] = frozendict(
     {
         CorrectedLikelihood: joint.CorrectedJointLikelihood,
