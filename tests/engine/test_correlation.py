@@ -123,3 +123,34 @@ def test_regions_end_where_the_verdict_changes(prior):
     sizes = np.geomspace(1e-6, 1e4, 30)[:, None]
     verdicts = bn.bayes_factor_r(r, n, prior(sizes)).evidence
     assert (verdicts == result.evidence)[(sizes > ends[0]) & (sizes < ends[1])].all()
+
+
+def test_equivalence():
+    prior, density = bn.StretchedBeta(0.5), stats.beta(2, 2, -1, 2).pdf
+    low, inside, high = (
+        average(lambda rho: likelihood(rho, 0.15, 60), density, *ends)
+        for ends in ((-1, -0.1), (-0.1, 0.1), (0.1, 1))
+    )
+    result = bn.bayes_factor_r(
+        0.15, 60, prior.outside(-0.1, 0.1), against=prior.truncate(-0.1, 0.1)
+    )
+    assert result.bf10 == pytest.approx((low + high) / 2 / inside, rel=1e-7)
+
+
+@pytest.mark.parametrize(("r", "n", "kappa"), [(0.2, 50, 1), (-0.8, 5, 2)])
+def test_posterior(r, n, kappa):
+    prior = stats.beta(1 / kappa, 1 / kappa, -1, 2)
+
+    def density(rho):
+        return likelihood(rho, r, n) * prior.pdf(rho)
+
+    found = bn.bayes_factor_r(r, n, bn.StretchedBeta(kappa)).posterior()
+    assert found.mean == pytest.approx(average(lambda rho: rho, density, -1, 1), abs=1e-7)
+    below = [integrate.quad(density, -1, end)[0] for end in (found.lower, found.upper, 1)]
+    assert np.divide(below[:2], below[2]) == pytest.approx([0.025, 0.975], abs=1e-6)
+
+
+def test_only_studies_that_differ_are_said_to_disagree():
+    alike = np.tanh(np.random.default_rng(0).normal(0.5, 1 / np.sqrt(7), 300))
+    assert "disagree" not in bn.bayes_factor_r(alike, 10).combine("common").report()
+    assert "disagree" in bn.bayes_factor_r([0.6, -0.3], 80).combine("common").report()

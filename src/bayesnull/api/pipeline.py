@@ -10,7 +10,7 @@ import pandas as pd
 from bayesnull._util.checks import check_choice, checked_threshold
 from bayesnull._util.columns import with_columns
 from bayesnull._util.names import Names, listing
-from bayesnull.api.table_correlations import correlations
+from bayesnull.api.table_correlations import check_reanalysis, correlations
 from bayesnull.api.table_priors import Census, Priors, assign, bind_to_table
 from bayesnull.effects import JOINT, NUMBERS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS, LikelihoodName
@@ -102,11 +102,15 @@ def analyse_effects(
         for role, values in (counts or numbers).items()
         if values is not None
     }
-    observed |= {} if counts else correlations(effects, h1)
+    hypotheses = settings.hypotheses(h1, h0, recorded)
+    if not counts:
+        observed |= correlations(effects, h1)
+    elif "r" in counts:
+        check_reanalysis(effects, hypotheses)
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
     remarks = {name: copy(text) for name, text in effects.remarks().items()}
     sample = Sample(observed, naming, remarks)
-    return analyse(sample, settings.hypotheses(h1, h0, recorded))
+    return analyse(sample, hypotheses)
 
 
 def with_results(

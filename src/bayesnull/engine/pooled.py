@@ -85,6 +85,6 @@ class PooledLikelihood(OneRow):
 
 def disagreement(data: Likelihood, per_unit: Floats) -> float:
     """Give Cochran's Q, with each row's deviation turned into the z that has its p."""
-    places, widths = np.broadcast_arrays(*(each / per_unit for each in data.bulk()))
+    places, widths = np.broadcast_arrays(*(each / per_unit for each in data.estimates()))
     deviations = abs(places - np.average(places, weights=(widths.min() / widths) ** 2)) / widths
     return float(np.sum(ndtri_exp(log_tail(deviations, np.minimum(data.df, NORMAL_DF))) ** 2))

@@ -132,7 +132,9 @@ def fisher_z(r: Floats, labels: pd.Index) -> Floats:
 
 def fisher_se(n: Values, labels: pd.Index) -> Values:
     """Give the SE of Fisher's z from the sample size less any covariates."""
-    refuse(n <= 3, n, "Fisher's z needs n above 3", "Drop those rows.", labels)
+    refuse(
+        n <= 3, n, "Fisher's z needs n above 3", "Drop those rows, or use bayes_factor_r.", labels
+    )
     return 1 / np.sqrt(n - 3)
 
 

@@ -75,6 +75,10 @@ class Likelihood:
         """Give roughly where the likelihood peaks, and how wide it is there."""
         raise NotImplementedError
 
+    def estimates(self) -> tuple[Values, Values]:
+        """Give an estimate and its SE, on a scale where rows can be compared by them."""
+        return self.bulk()
+
     def formula(self, prior: Form) -> Values:
         """Give log B without general quadrature, or NaN in the rows that need it."""
         return np.nan

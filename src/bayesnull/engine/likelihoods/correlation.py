@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import polygamma
 
 from bayesnull._util.arrays import Floats, Values, some
 from bayesnull._util.checks import Labels, refuse
@@ -58,6 +59,10 @@ class CorrelationLikelihood(Likelihood):
     def bulk(self) -> tuple[Values, Values]:
         """Give r, and roughly its SE."""
         return self.r, (1 - self.r) * (1 + self.r) / np.sqrt(self.n - 1)
+
+    def estimates(self) -> tuple[Values, Values]:
+        """Give Fisher's z, whose SD hardly depends on ρ, and that SD at ρ = 0."""
+        return np.arctanh(self.r), np.sqrt(polygamma(1, self.n / 2 - 1) / 2)
 
     def support(self) -> tuple[Values, Values]:
         """Give the limits of a correlation."""
