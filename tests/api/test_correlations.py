@@ -45,6 +45,8 @@ def test_only_pearson_rows_take_the_exact_likelihood(route):
     table = pd.concat([pg.corr(DATA["a"], DATA["b"], method=m) for m in ("pearson", "spearman")])
     with pytest.raises(bn.BayesNullError, match="must be Pearson's"):
         bn.attach(route(table), FLAT)
+    attached = bn.attach(route(table), bn.Normal(0, 0.3))
+    assert attached["scale"].tolist() == ["Fisher z", "Fisher z (not Pearson)"]
     result = bn.bayes_factor(route(table), {"pearson": FLAT, "spearman": bn.Normal(0, 0.3)})
     assert "pearson: r(28) = -.10, p = .599, B_SB(1) = 0.26" in result.report()
     assert "spearman: r = -.15, Fisher's z" in result.report()

@@ -109,7 +109,8 @@ def fill_correlation(draft: Draft) -> None:
     fill_fisher_z(draft, r, np.nan if draft.se is not None else _sample_size(draft, r))
     is_other = _methods(sheet).str.contains(_OTHER_METHODS).to_numpy(dtype=bool)
     if is_other.any():
-        draft.scale = np.where(is_other, OTHER_FISHER_Z, FISHER_Z).astype(object)
+        scales = np.where(is_other, OTHER_FISHER_Z, FISHER_Z).astype(object)
+        draft.scale = draft.annotations["scale"] = scales
 
 
 def check_is_fisher_z(draft: Draft, r: Values) -> None:
