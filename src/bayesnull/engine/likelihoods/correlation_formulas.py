@@ -74,7 +74,8 @@ def _log_gauss(a: Floats, c: Floats, x: Floats) -> Floats:
         result[rows[done]] = np.log(total[done])
         if not len(going := np.flatnonzero(~done & (total < 1e200))):
             break
-        rows, a, c, x, term, total = (each[going] for each in (rows, a, c, x, term, total))
+        rows = rows[going]
+        a, c, x, term, total = (each[going] for each in (a, c, x, term, total))
     return np.where(result < np.inf, result, np.nan)
 
 
