@@ -242,3 +242,12 @@ def test_data_that_hold_no_test(memory):
         bn.ttest(memory["Scores"], "Scores")
     with pytest.raises(bn.BayesNullError, match="own column 'n'"):
         bn.ttest(memory.rename(columns={"Group": "n"}), "Scores", by="n")
+
+
+def test_a_group_of_two_cannot_borrow_the_large_groups_df():
+    data = pd.DataFrame({"y": [5, 5.01, *range(30)], "arm": ["a"] * 2 + ["b"] * 30})
+    design = {"between": "arm", "levels": ("a", "b")}
+    capped = 1.5 * (1 / 2 + 1 / 30) ** 2 / (1 / 4 + 1 / 30**2 / 29)
+    assert bn.ttest(data, "y", **design)["df"][0] == pytest.approx(capped)
+    assert bn.anova(data, "y", between="arm")["df"][0] == pytest.approx(capped)
+    assert bn.ttest(data, "y", equal_var=False, **design)["df"][0] == pytest.approx(29, abs=0.01)

@@ -13,7 +13,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull.designs.groups import ratio
-from bayesnull.designs.long.scores import ROUNDING, EqualVariance
+from bayesnull.designs.long.scores import ROUNDING, EqualVariance, most_welch_df
 
 type Term = tuple[int, ...]
 """The positions of a term's factors, with the between-subject factors counted first."""
@@ -122,6 +122,9 @@ def _test(
         for kind in np.unique(welch)
     ]
     variance, df1, df = np.where(welch, errors[-1], errors[0])
+    if equal_var == "auto":
+        sizes = n.reshape(len(n), -1)
+        df = np.where(welch, np.minimum(df, within_df * most_welch_df(sizes, 1 / sizes)), df)
     # The variance of the term's estimates, summed over its df.
     spread = np.where(moments.constant, np.nan, variance * between_df / (compared * averaged**2))
     f = _total(effect * effect) / spread

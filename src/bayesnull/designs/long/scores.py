@@ -182,6 +182,8 @@ def compare_cells(
     share = np.where(needed, ratio(between**2, n), 0)
     pooled = ratio(error, error_df) * share.sum(axis=-1), error_df
     variance, df = np.where(welch, _welch(n, squares, share), pooled)
+    if equal_var == "auto":
+        df = np.where(welch, np.minimum(df, most_welch_df(n, share)), df)
     estimate = np.where(needed, between * mean, 0).sum(axis=-1)
     constant = error <= error_floor
     note = np.select([np.isnan(estimate), np.isnan(variance), constant], [1, 2, 3], 0)
@@ -205,6 +207,17 @@ def _uses_welch(n: Floats | Codes, between: Floats, equal_var: EqualVariance) ->
     lighter = weight < (1 - 1e-9) * weight.max(axis=-1, keepdims=True)
     smaller = n < np.where(needed, n, 0).max(axis=-1, keepdims=True)
     return (needed & (lighter | smaller)).any(axis=-1)
+
+
+def most_welch_df(n: Floats | Codes, share: Floats) -> Floats:
+    """Limit the df where a group has two or three subjects, to a multiple of equal variances' df.
+
+    Such a group's variance often comes out tiny. Welch's df then jump to those of the large group,
+    just when the SE is too small.
+    """
+    fewest = np.where(share > 0, n, np.inf).min(axis=-1)
+    if_equal = ratio(share.sum(axis=-1) ** 2, (share**2 / np.maximum(n - 1, 1)).sum(axis=-1))
+    return np.where(fewest <= 3, (fewest - 0.5) * if_equal, np.inf)
 
 
 def _welch(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:
