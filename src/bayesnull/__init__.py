@@ -22,6 +22,8 @@ lazy from bayesnull.api.tidy import tidy
 lazy from bayesnull.awareness.criteria import awareness, awareness_measures
 lazy from bayesnull.designs.weights import AsGiven, Pairwise, Trend, Versus
 lazy from bayesnull.gallistel.additivity import additivity
+lazy from bayesnull.gallistel.comparison import TheoryComparison
+lazy from bayesnull.gallistel.deviations import plot_deviations
 lazy from bayesnull.gallistel.homogeneity import Homogeneity, homogeneity
 lazy from bayesnull.gallistel.rivals import Factor
 lazy from bayesnull.gallistel.theories import compare_theories, plot_cumulative, plot_theories
@@ -73,6 +75,7 @@ __all__ = [
     "StoppingSimulation",
     "StretchedBeta",
     "StudentT",
+    "TheoryComparison",
     "Trend",
     "Uniform",
     "Versus",
@@ -98,6 +101,7 @@ __all__ = [
     "outcome_probabilities",
     "plot",
     "plot_cumulative",
+    "plot_deviations",
     "plot_evidence",
     "plot_theories",
     "register_adapter",

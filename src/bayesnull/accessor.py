@@ -54,6 +54,7 @@ class BayesNullAccessor(_Accessor):
     methods = _Method()
     plot = _Method()
     plot_cumulative = _Method()
+    plot_deviations = _Method()
     plot_theories = _Method()
     report = _Method()
     sequential = _Method()

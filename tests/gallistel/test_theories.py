@@ -214,3 +214,101 @@ def test_the_t_likelihood_against_a_double_integral():
     h1, h0 = (integrate.simpson(each, x=means[:, 0]) for each in (more, weights[:, 0]))
     theories = {"same": {1: Factor(1)}, "more": {1: Factor(1, 8)}}
     assert log_bf(groups, theories, 0) == pytest.approx(np.log(h1 / h0), abs=1e-6)
+
+
+def test_the_linear_axis_gives_the_values_nearest_the_paper():
+    vague = Factor(1, 8, axis="linear")
+    sparse = log_bf(GROUPS, {"vague": {"sparse": vague}} | SAME)
+    dense = log_bf(GROUPS, {"vague": {"dense": vague}, "precise": {"dense": Factor(8)}})
+    both = log_bf(GROUPS, THEORIES | {"vague": {"sparse": vague, "dense": vague}})
+    # From scipy's quad over the control mean, with the factor integrated in closed form.
+    assert np.exp([sparse, both]) == pytest.approx([8.694149676, 0.4300700414], rel=1e-8)
+    assert np.exp(sparse + dense) == pytest.approx(1.30, abs=0.005)
+    with pytest.raises(bn.BayesNullError, match="axis"):
+        Factor(1, 8, axis="lin")
+
+
+def gauss(*edges):
+    steps, weights = np.polynomial.legendre.leggauss(200)
+    half = np.diff(edges)[:, None] / 2
+    return (np.array(edges)[:-1, None] + half * (steps + 1)).ravel(), (half * weights).ravel()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_t_likelihoods_with_every_kind_of_prediction(seed):
+    rng = np.random.default_rng(seed)
+    estimate, se, df = rng.normal(4, 6, 5), rng.uniform(1, 3, 5), rng.integers(2, 20, 5)
+    density = [stats.t(*each).pdf for each in zip(df, estimate, se, strict=True)]
+    means, weights = gauss(-400, -30, -5, 5, 30, 400)
+    base, (share, each_share) = means[:, None], gauss(0, 1)
+    added, each_added = gauss(2, 40)
+    outside = each_added * stats.norm.pdf(added, 0, 4) / (2 * stats.norm.sf(0.5))
+    rival = (
+        density[0](means)
+        * (density[1](base * 0.2 * 25**share) @ each_share)
+        * (density[2](base * (1 + 3 * share)) @ each_share)
+        * ((density[3](base + added) + density[3](base - added)) @ outside)
+        * density[4](2 * means)
+    )
+    same = np.prod([each(means) for each in density], axis=0)
+    predictions = [Factor(0.2, 5), Factor(1, 4, axis="linear"), bn.Normal(0, 4).outside(-2, 2)]
+    theories = {
+        "same": dict.fromkeys(range(1, 5), Factor(1)),
+        "rival": dict(enumerate([*predictions, Factor(2)], start=1)),
+    }
+    found = log_bf(pd.DataFrame({"estimate": estimate, "se": se, "df": df}), theories, 0)
+    assert found == pytest.approx(np.log((rival @ weights) / (same @ weights)), abs=1e-6)
+
+
+def test_a_factor_may_span_many_powers_of_ten():
+    def given(log_factor):
+        factor = np.exp(log_factor)
+        return stats.norm.pdf(7, 7.8 * factor, 2.73935 * np.hypot(1, factor))
+
+    reach = np.log(1e15)
+    wide = integrate.quad(given, -reach, reach, points=[-3, 0, 3])[0] / (2 * reach)
+    found = log_bf(GROUPS, SAME | {"wide": {"sparse": Factor(1e-15, 1e15)}})
+    assert found == pytest.approx(np.log(wide / given(0)), abs=1e-7)
+
+
+@pytest.mark.parametrize("se", [1e-4, 1e-9, 1e-12])
+def test_a_group_may_be_far_more_precise_than_the_control(se):
+    groups = pd.DataFrame({"estimate": [0, -0.5], "se": [1, se]})
+    found = log_bf(groups, {"same": {1: Factor(1)}, "more": {1: bn.HalfNormal(2)}}, 0)
+    assert found == pytest.approx(bn.bayes_factor(-0.5, 1, prior=bn.HalfNormal(2)).log_bf10)
+
+
+def test_theories_may_predict_from_different_groups():
+    theories = {"like dense": SAME["same"], "like control": SAME["same"]}
+    found = log_bf(GROUPS, theories, {"Like control": "control", "like dense": "dense"})
+    assert found == pytest.approx((13.3**2 - 0.8**2) / (4 * 2.73935**2))
+    with pytest.raises(bn.BayesNullError, match="no group for 'like control'"):
+        log_bf(GROUPS, theories, {"like dense": "dense"})
+    with pytest.raises(bn.BayesNullError, match="Did you mean 'like"):
+        log_bf(GROUPS, theories, {"like dens": "dense"})
+
+
+def test_a_factor_depends_on_which_group_is_the_control():
+    up = log_bf(GROUPS, {"a": {"dense": Factor(1)}, "b": {"dense": Factor(8)}})
+    down = log_bf(GROUPS, {"a": {"control": Factor(1)}, "b": {"control": Factor(1 / 8)}}, "dense")
+    assert down - up == pytest.approx(np.log(8))
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "equal_var", "groups", "equal"),
+    [
+        ("normal", True, 2, True),
+        ("corrected", True, 2, True),
+        ("t", True, 2, False),
+        ("auto", True, 2, False),
+        ("normal", "auto", 2, False),
+        ("normal", True, 3, False),
+    ],
+)
+def test_when_long_data_equal_the_t_test(long, likelihood, equal_var, groups, equal):
+    long, prior = long[long["group"].isin(GROUPS.index[:groups])], bn.Uniform(0, 12)
+    theories = SAME | {"more": {"sparse": prior}}
+    found = log_bf(long, theories, dv="y", between="group", likelihood=likelihood)
+    effect = bn.ttest(long, "y", between="group", levels=("sparse", "control"), equal_var=equal_var)
+    direct = bn.bayes_factor(effect, prior, likelihood=likelihood).log_bf10.item()
+    assert (abs(found - direct) < 1e-7) == equal

@@ -70,9 +70,7 @@ def _as_polars(table: pd.DataFrame, native: Any, converted: pd.DataFrame) -> Any
 
 
 @overload
-def takes_polars[**P](
-    function: Callable[P, pd.DataFrame],
-) -> TableFunction[P, pd.DataFrame, Any]: ...
+def takes_polars[**P, R: pd.DataFrame](function: Callable[P, R]) -> TableFunction[P, R, Any]: ...
 @overload
 def takes_polars[**P, R](function: Callable[P, R]) -> TableFunction[P, R, R]: ...
 def takes_polars(function: Callable[..., Any]) -> Callable[..., Any]:
