@@ -12,8 +12,11 @@ lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_t
 lazy from bayesnull.api.binomial import bayes_factor_binomial
 lazy from bayesnull.api.compare_models import compare_models
 lazy from bayesnull.api.correlation import bayes_factor_r
+lazy from bayesnull.api.contingency import contingency
 lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.joint import bayes_factor_f
+lazy from bayesnull.api.proportions import proportion_difference
+lazy from bayesnull.api.ranks import rank_test
 lazy from bayesnull.api.raw_data import contrast, ttest
 lazy from bayesnull.api.reports import methods, plot, report, table
 lazy from bayesnull.api.shapes import shape_check
@@ -47,6 +50,7 @@ lazy from bayesnull.priors import (
 )
 lazy from bayesnull.result import BayesFactor, Evidence, Prevalence
 lazy from bayesnull.result.bayes_factor import plot_evidence
+lazy from bayesnull.result.contingency import Contingency
 lazy from bayesnull.result.posterior import Posterior
 
 __all__ = [
@@ -58,6 +62,7 @@ __all__ = [
     "BayesNullWarning",
     "Beta",
     "Cauchy",
+    "Contingency",
     "Evidence",
     "Factor",
     "Form",
@@ -91,6 +96,7 @@ __all__ = [
     "bayes_factor_t",
     "compare_models",
     "compare_theories",
+    "contingency",
     "contrast",
     "heuristics",
     "homogeneity",
@@ -104,6 +110,8 @@ __all__ = [
     "plot_deviations",
     "plot_evidence",
     "plot_theories",
+    "proportion_difference",
+    "rank_test",
     "register_adapter",
     "report",
     "sample_size",

@@ -20,6 +20,7 @@ from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
 from bayesnull.result.analysis import Analysis, Sample, analyse
 from bayesnull.result.bayes_factor import BayesFactor
+from bayesnull.result.bounds import check_sizes
 from bayesnull.result.columns import REGION, RESULTS, result_columns, text_column
 from bayesnull.result.hypotheses import DEFAULT_THRESHOLD, Assignment, Hypotheses
 from bayesnull.result.layout import Layout
@@ -110,6 +111,7 @@ def analyse_effects(
     naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
     remarks = {name: copy(text) for name, text in effects.remarks().items()}
     sample = Sample(observed, naming, remarks)
+    check_sizes(sample, hypotheses)
     return analyse(sample, hypotheses)
 
 

@@ -13,6 +13,7 @@ SEVERAL = "per row"
 FISHER_Z, FROM_NULL, TYPICAL = "Fisher z", "from null", "typical difference"
 FISHER_SCALES = (FISHER_Z, "Fisher z (not Pearson)")
 CORRELATION = "correlation"
+RANKS = "rank-biserial correlation"
 OPPOSITE = "the effect is in the opposite direction"
 RATIOS = {
     "log ratio": "ratio",
@@ -25,6 +26,9 @@ SCALES = {
     **dict.fromkeys(FISHER_SCALES, "Fisher's *z*"),
     CORRELATION: "Correlation",
     **{scale: f"log {name}" for scale, name in RATIOS.items()},
+    "proportion difference": "difference in proportions",
+    "percentage points": "difference in percentage points",
+    RANKS: "rank-biserial *r*",
     FROM_NULL: "distance from null",
     TYPICAL: "typical difference",
 }
@@ -56,6 +60,8 @@ class Finding:
     scale: str | None = None
     """A key of `SCALES`, if one applies."""
     notes: str = ""
+    data: str = ""
+    """Our own words for data that have no estimate, such as a table of counts."""
     side: float = 0.0
     """The sign that H1 predicts, or 0."""
     opposite: bool = False

@@ -95,6 +95,7 @@ class Method(NamedTuple):
     df_rules: Sequence[str]
     fisher_z: bool
     ratios: bool
+    ranks: bool
     has_p: bool
     models: Sequence[Model]
     against: Sequence[Prior | None]
@@ -140,6 +141,10 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
         yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
     if method.ratios:
         yield t"Ratios were tested, and H1 stated, as their natural logs."
+    if method.ranks:
+        yield t"Ranks were tested by a normal approximation to the rank-biserial correlation."
+    if method.ranks and "noncentral" in method.likelihoods:
+        yield t"For Cohen's *d*, their efficiency was taken as 3/π of the *t*-test's."
     yield from _h1(method.models, markup)
     is_raw = any(model.prior.quantity == "effect" for model in method.models)
     if is_raw and list(method.likelihoods) == ["correlation"]:
@@ -154,7 +159,7 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
         yield t"{_COMBINED[method.combined[0]].format(method.combined[1]):words}"
     if method.heterogeneity:
         yield t"Under both, the *SD* between data sets followed {_in_words(method.heterogeneity)}."
-    yield _thresholds([rounding.constant(each) for each in method.thresholds])
+    yield thresholds_sentence([rounding.constant(each) for each in method.thresholds])
     sizes = {size_name(model.prior) for model in method.models}
     size = t"" if len(sizes) > 1 or "" in sizes else t", as measured by its {sizes.pop()},"
     yield (
@@ -195,7 +200,8 @@ def _h0(method: Method, markup: Markup) -> Template:
     return t"{opening}H0 was {joined(', or was ', distinct.values())}.{origin}"
 
 
-def _thresholds(levels: Sequence[str]) -> Template:
+def thresholds_sentence(levels: Sequence[str]) -> Template:
+    """Say which values of B count as evidence."""
     upper, lower = levels[0], f"1/{levels[0]}"
     if len(levels) > 1:
         few = len(levels) <= MOST_NAMED

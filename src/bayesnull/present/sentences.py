@@ -116,6 +116,8 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
     if finding.combined:
         effect, count = finding.combined
         yield t"{counted(count, 'data set')}, {_COMBINED[effect]}"
+    if finding.data:
+        yield t"{finding.data:words}"
     if not math.isnan(finding.successes + finding.trials):
         hits = counted(finding.successes, "success", "es")
         yield t"{hits} in {counted(finding.trials, 'trial')}{null}"

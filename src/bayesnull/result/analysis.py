@@ -103,6 +103,16 @@ class Analysis:
             spread([(part.likelihood, part.rows) for part in self.parts], count, ""),
         )
 
+    @property
+    def size(self) -> Values:
+        """The size of each row's H1."""
+        return self.description.size
+
+    @property
+    def threshold(self) -> Values:
+        """Each row's threshold."""
+        return self.hypotheses.threshold
+
     def se_used(self) -> Values:
         """Give each row's SE as its likelihood takes it, whether or not the row has a prior."""
         pieces = [(part.se, part.rows) for part in self.parts]

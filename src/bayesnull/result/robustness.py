@@ -1,15 +1,15 @@
 """B against the size of H1: regions, the largest B and the whole curve."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from bayesnull._util.arrays import Codes, Floats, pick
+from bayesnull._util.arrays import Codes, Floats, Values, pick
 from bayesnull._util.checks import as_numbers, check_limit, refuse
 from bayesnull._util.progress import blocks
+from bayesnull.engine.curves import Curves
 from bayesnull.engine.regions import peak, region
-from bayesnull.result.analysis import Analysis
 
 MOST_POINTS = 20_000_000
 _DEFAULT_POINTS = 99
@@ -18,18 +18,38 @@ _REGION_ROWS = 2048
 _NEARBY = np.log(1e3)
 
 
-def regions(analysis: Analysis, rows: Codes) -> Floats:
+class Stretchable(Protocol):
+    """Rows whose H1 has a size."""
+
+    @property
+    def curves(self) -> Curves:
+        """Log B as H1 is stretched."""
+
+    @property
+    def log_bf(self) -> Floats:
+        """Log B at H1's own size."""
+
+    @property
+    def size(self) -> Values:
+        """H1's own size."""
+
+    @property
+    def threshold(self) -> Values:
+        """The B above which the data support H1."""
+
+
+def regions(analysis: Stretchable, rows: Codes) -> Floats:
     """Give the lower and upper ends of the robustness region of each of `rows`."""
     ends = np.full((2, len(rows)), np.nan)
     with np.errstate(all="ignore"):
         for at, part in _known(analysis, rows, _REGION_ROWS, "Robustness regions"):
-            level = np.log(pick(analysis.hypotheses.threshold, part))
+            level = np.log(pick(analysis.threshold, part))
             x = region(analysis.curves, part, analysis.log_bf[part], level)
             ends[:, at] = _sizes(analysis, part, x)
     return ends
 
 
-def peaks(analysis: Analysis, rows: Codes) -> Floats:
+def peaks(analysis: Stretchable, rows: Codes) -> Floats:
     """Give the size at which each of `rows` has its largest log B, and that value."""
     best = np.full((2, len(rows)), np.nan)
     with np.errstate(all="ignore"):
@@ -39,20 +59,22 @@ def peaks(analysis: Analysis, rows: Codes) -> Floats:
     return best
 
 
-def _known(analysis: Analysis, rows: Codes, size: int, label: str) -> Iterator[tuple[Codes, Codes]]:
+def _known(
+    analysis: Stretchable, rows: Codes, size: int, label: str
+) -> Iterator[tuple[Codes, Codes]]:
     """Give blocks of those `rows` that have a result, after their places among `rows`."""
     for block in blocks(len(rows), size, label):
         if len(at := block.start + np.flatnonzero(~np.isnan(analysis.log_bf[rows[block]]))):
             yield at, rows[at]
 
 
-def _sizes(analysis: Analysis, rows: Codes, x: Floats) -> Floats:
-    return np.where(x == np.inf, x, np.exp(x + np.log(pick(analysis.description.size, rows))))
+def _sizes(analysis: Stretchable, rows: Codes, x: Floats) -> Floats:
+    return np.where(x == np.inf, x, np.exp(x + np.log(pick(analysis.size, rows))))
 
 
-def sensitivity_curves(analysis: Analysis, rows: Codes, sizes: Any) -> tuple[Floats, Floats]:
+def sensitivity_curves(analysis: Stretchable, rows: Codes, sizes: Any) -> tuple[Floats, Floats]:
     """Give sizes and log B, with `rows` down and sizes across."""
-    own = np.broadcast_to(pick(analysis.description.size, rows), len(rows))
+    own = np.broadcast_to(pick(analysis.size, rows), len(rows))
     refuse(own == 0, own, "The prior's size must be above 0", "Point(0) cannot be stretched.")
     if sizes is not None:
         sizes = np.ravel(as_numbers(sizes, "sizes"))
@@ -69,7 +91,7 @@ def sensitivity_curves(analysis: Analysis, rows: Codes, sizes: Any) -> tuple[Flo
     return sizes, log_bf.reshape(sizes.shape)
 
 
-def _default_sizes(analysis: Analysis, rows: Codes, own: Floats) -> Floats:
+def _default_sizes(analysis: Stretchable, rows: Codes, own: Floats) -> Floats:
     """Cover the prior's own size, the region's ends, and every turn of the curve."""
     (start, stop), limits, _ = analysis.curves.terrain(rows)
     start, stop = np.minimum(start, -np.log(10)), np.maximum(stop + 1, np.log(10))

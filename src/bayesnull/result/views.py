@@ -18,6 +18,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import (
     CORRELATION,
     FISHER_SCALES,
+    RANKS,
     RATIOS,
     SCALES,
     SEVERAL,
@@ -101,6 +102,7 @@ def method(result: Analysis) -> Method:
         fisher_z=bool(np.any(is_fisher_z & (names != CORRELATION))),
         ratios=bool(np.isin(analysis.sample.remark("scale", rows), list(RATIOS)).any()),
         has_p=not result.combined and ("r" in observed or bool(np.isfinite(df).any())),
+        ranks=bool(np.any(analysis.sample.remark("scale", rows) == RANKS)),
         models=[
             Model(prior, len(own), analysis.sample.naming.written(own[:MOST_NAMED]) or [])
             for prior, own in _in_use(analysis, h1)

@@ -1,0 +1,92 @@
+"""Gunel and Dickey's (1974) Bayes factors for dependence in r × c tables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy.special import betaln, gammaln
+
+from bayesnull._util.arrays import Codes, Floats
+from bayesnull.engine.terrain import Terrain
+
+type Fixed = Literal["total", "rows", "columns"]
+
+FIXED = ("total", "rows", "columns")
+MOST_CONCENTRATION = 1e12
+
+
+class Tallies(NamedTuple):
+    """One kind of count, such as the row totals, for tables that follow one another."""
+
+    counts: Floats
+    """Zeros may be left out."""
+    starts: Codes
+    """Where each table's counts start, and where the last one's end."""
+    categories: Codes
+    """How many counts each table has, with its zeros."""
+
+    def log_chance(self, tables: Codes, weight: Floats) -> Floats:
+        """Give the log probability of the observations, in order, under a symmetric Dirichlet."""
+        lengths = self.starts[tables + 1] - self.starts[tables]
+        owner = np.repeat(np.arange(len(tables)), lengths)
+        shift = self.starts[tables] - (np.cumsum(lengths) - lengths)
+        counts = self.counts[np.arange(len(owner)) + shift[owner]]
+        each = np.bincount(owner, _log_rising(weight[owner], counts), len(tables))
+        total = np.bincount(owner, counts, len(tables))
+        return each - _log_rising(weight * self.categories[tables], total)
+
+
+def _log_rising(start: Floats, steps: Floats) -> Floats:
+    """Give log Γ(start + steps) / Γ(start), without subtracting two huge numbers."""
+    some = np.maximum(steps, 1)
+    return np.where(steps > 0, gammaln(some) - betaln(start, some), 0)
+
+
+@dataclass
+class TableCurves:
+    """Each table's log B as the prior's concentration is multiplied by exp(x)."""
+
+    cells: Tallies
+    rows: Tallies
+    columns: Tallies
+    fixed: Fixed
+    concentration: float
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The number of observations in each table."""
+        return np.diff(np.append(0, np.cumsum(self.rows.counts))[self.rows.starts])
+
+    def own(self, rows: Any) -> Floats:
+        """Give log B at the chosen concentration."""
+        tables = np.arange(len(self.cells.categories))[rows]
+        return self.at(tables, np.zeros(len(tables)))
+
+    def at(self, rows: Any, x: Floats) -> Floats:
+        """Give log B for each of the tables in `rows`, at its x."""
+        return self._log_bf(rows, self.concentration * np.exp(x), {self.fixed})
+
+    def without_margins(self, rows: Codes) -> Floats:
+        """Give log B if H0 expected the same margins as H1, so that they were no evidence."""
+        return self._log_bf(rows, np.full(len(rows), self.concentration), {"rows", "columns"})
+
+    def _log_bf(self, rows: Codes, weight: Floats, fixed: set[str]) -> Floats:
+        log_bf = self.cells.log_chance(rows, weight)
+        for name, margin, across in (
+            ("rows", self.rows, self.columns),
+            ("columns", self.columns, self.rows),
+        ):
+            # A fixed margin is divided out of H1. A free one has its prior given independence.
+            cells = across.categories[rows]
+            summed = cells * weight if name in fixed else cells * (weight - 1) + 1
+            log_bf -= margin.log_chance(rows, summed)
+        return log_bf
+
+    def terrain(self, rows: Any) -> Terrain:
+        """Describe curves that start at a concentration of 1, and level off at B = 1."""
+        lowest = -np.log(self.concentration)
+        totals = self.totals[rows]
+        # Far past the number of observations, the prior leaves them nothing to say.
+        window = np.full(len(totals), lowest), lowest + np.log(100 * np.maximum(totals, 1))
+        return Terrain(window, (lowest, lowest + np.log(MOST_CONCENTRATION)), (np.nan, 0.0))
