@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from bayesnull._util.frames import takes_polars
 from bayesnull._util.arrays import Floats, Values
 from bayesnull._util.checks import as_number
+from bayesnull._util.frames import takes_polars
 from bayesnull.adapters.crosstab import Crosstab, read_crosstab
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError

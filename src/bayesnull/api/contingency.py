@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesnull._util.arrays import Codes
 from bayesnull._util.checks import as_number, check_choice, check_limit, checked_threshold, refuse
+from bayesnull._util.frames import takes_polars
 from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.adapters.crosstab import ends_in_sums, read_crosstab
 from bayesnull.designs.columns import ColumnNames, as_list
@@ -23,6 +24,7 @@ _SWAYED = "this verdict rests on the margins, which the prior expects to be more
 _TOO_FEW = "fewer than two rows or two columns have any observations"
 
 
+@takes_polars
 def contingency(
     counts: Any,
     rows: Hashable | None = None,

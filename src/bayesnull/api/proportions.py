@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.checks import check_counts
+from bayesnull._util.frames import takes_polars
 from bayesnull.adapters.counts import read_two_by_two
 from bayesnull.adapters.proportions import proportion_effects
 from bayesnull.errors import BayesNullError
 from bayesnull.result.layout import lay_out
 
 
+@takes_polars
 def proportion_difference(
     counts: Any,
     trials: Any = None,

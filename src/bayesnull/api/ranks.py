@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from bayesnull._util.frames import takes_polars
 from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.table_priors import Priors
@@ -19,6 +20,7 @@ from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.priors import Prior
 
 
+@takes_polars
 def rank_test(
     data: pd.DataFrame,
     dv: Hashable,
