@@ -95,7 +95,6 @@ class Method(NamedTuple):
     df_rules: Sequence[str]
     fisher_z: bool
     ratios: bool
-    ranks: bool
     has_p: bool
     models: Sequence[Model]
     against: Sequence[Prior | None]
@@ -105,6 +104,7 @@ class Method(NamedTuple):
     thresholds: Sequence[float]
     """The distinct thresholds, in ascending order."""
     combined: tuple[str, int] | None
+    ranks: bool = False
     heterogeneity: Prior | None = None
 
 
