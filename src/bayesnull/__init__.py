@@ -11,8 +11,8 @@ lazy from bayesnull.api.attach import attach
 lazy from bayesnull.api.bayes_factor import bayes_factor, bayes_factor_t
 lazy from bayesnull.api.binomial import bayes_factor_binomial
 lazy from bayesnull.api.compare_models import compare_models
-lazy from bayesnull.api.correlation import bayes_factor_r
 lazy from bayesnull.api.contingency import contingency
+lazy from bayesnull.api.correlation import bayes_factor_r
 lazy from bayesnull.api.intervals import interval_test
 lazy from bayesnull.api.joint import bayes_factor_f
 lazy from bayesnull.api.proportions import proportion_difference

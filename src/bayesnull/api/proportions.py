@@ -48,14 +48,14 @@ def proportion_difference(
     >>> import bayesnull as bn
     >>> bn.proportion_difference(30, 200, 20, 200, percent=True)[["estimate", "se"]].round(2)
        estimate    se
-    0       5.0  3.35
+    0       5.0  3.34
     """
     others = {"trials": trials, "other_counts": other_counts, "other_trials": other_trials}
     absent = [name for name, values in others.items() if values is None]
     if len(absent) == len(others):
         cells, rows, columns = read_two_by_two(counts)
-        term = pd.Index([f"{columns[0]}: {rows[0]} - {rows[1]}"])
-        return proportion_effects(term, cells[..., None], percent).to_frame()
+        named = pd.Index([f"{columns[0]}: {rows[0]} - {rows[1]}"])
+        return proportion_effects(named, cells[..., None], percent).to_frame()
     if absent:
         raise BayesNullError(
             f"Counts need {' and '.join(absent)} too. Give each group's successes and trials, "

@@ -8,6 +8,7 @@ from scipy.special import expit, log_expit
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull.adapters.counts import ENLARGED, least_se
+from bayesnull.designs.contrasts import CellWeights
 from bayesnull.designs.groups import group_moments, ratio
 from bayesnull.designs.long.overlap import overlap_labels
 from bayesnull.designs.long.scores import ROUNDING, EqualVariance, subject_scores
@@ -56,7 +57,7 @@ def rank_effects(design: TDesign, shift: Floats, equal_var: EqualVariance) -> Ef
         keys=design.groups.keys,
         scale="rank-biserial correlation",
         notes=np.where(failed, failure, tests.note),
-        overlap=overlap_labels(subjects, between, estimate[:, None], se[:, None]),
+        overlap=overlap_labels(subjects, CellWeights.of(between), estimate[:, None], se[:, None]),
         details=frozendict(
             n=tests.n,
             n_dropped=np.bincount(subjects.group, minlength=count) - tests.n,
