@@ -67,7 +67,7 @@ def test_each_group_has_its_own_table():
 
 
 def test_a_verdict_that_the_margins_decide_says_so():
-    even = bn.contingency(1 + 2 * np.eye(5) + np.roll(np.eye(5), 1, axis=0))
+    even = bn.contingency(1 + 3 * np.eye(5) + np.roll(np.eye(5), 1, axis=0))
     assert even.evidence == "H1"
     assert "rests on the margins" in even.report()
     assert "Note" not in bn.contingency([[30, 5], [5, 30]]).report()
