@@ -31,7 +31,8 @@ lazy from bayesnull.gallistel.homogeneity import Homogeneity, homogeneity
 lazy from bayesnull.gallistel.rivals import Factor
 lazy from bayesnull.gallistel.theories import compare_theories, plot_cumulative, plot_theories
 lazy from bayesnull.planning.monitoring import RunningBayesFactor, sequential
-lazy from bayesnull.planning.sizes import outcome_probabilities, sample_size
+lazy from bayesnull.planning.outcomes import outcome_probabilities
+lazy from bayesnull.planning.sizes import sample_size
 lazy from bayesnull.planning.stopping import StoppingSimulation, simulate_stopping
 lazy from bayesnull.priors import (
     JZS,

@@ -121,6 +121,25 @@ def jobs(random):
         (100, 10_000),
         lambda count: partial(bn.simulate_stopping, **pilot, max_n=200, studies=count),
     )
+    on_d = bn.Standardized(bn.StudentT(0.35, 0.102, 3).truncate(lower=0))
+    yield (
+        "`simulate_stopping`, informed prior on d",
+        "studies",
+        (100, 10_000),
+        lambda count: partial(bn.simulate_stopping, prior=on_d, max_n=200, studies=count),
+    )
+    for name, options in {
+        "informed prior on d": {"prior": on_d},
+        "uncertain effect": pilot | {"effect": PRIOR},
+    }.items():
+        yield (
+            f"`sample_size`, {name}",
+            "percent",
+            (50, 95),
+            lambda chance, options=options: partial(
+                bn.sample_size, **options, probability=chance / 100
+            ),
+        )
 
 
 def main(random, wanted):

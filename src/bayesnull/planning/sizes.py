@@ -1,35 +1,42 @@
-"""How many participants a study needs, and what it is likely to find."""
+"""How many participants a study needs."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cache
+from string.templatelib import Template
+from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-from scipy.special import chdtri, ndtr
-
-from bayesnull._util.arrays import Floats
-from bayesnull._util.checks import as_number, check_limit, check_proportion, checked_threshold
+from bayesnull._util.checks import as_number, check_proportion, checked_threshold
 from bayesnull._util.progress import blocks
-from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
-from bayesnull.engine.solvers import climb, find_roots
-from bayesnull.planning.study import Study, plan, whole_number
+from bayesnull.planning import wording
+from bayesnull.planning.chances import chances_above
+from bayesnull.planning.study import Study, plan
+from bayesnull.planning.truth import Exact
+from bayesnull.present.markup import markup_for
 from bayesnull.priors import Prior
 
 LARGEST_N = 10**9
-# In SDs of the estimate, and in normal scores of its SE.
-_DEVIATIONS = np.linspace(-6, 6, 17)
-_SCORES = np.linspace(-4.5, 4.5, 73)
-_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
+# About the most sizes that two searches try, for the progress bar.
+_MOST_TRIED = 128
 
 
-class SampleSize(NamedTuple):
-    """The total n for evidence for H1 if H1 is true, and for H0 if H0 is. inf if none is enough."""
-
+class _Sizes(NamedTuple):
     h1: float
     h0: float
+
+
+class SampleSize(_Sizes):
+    """The total n for evidence for H1 if H1 is true, and for H0 if H0 is. inf if none is enough.
+
+    It is a pair, and prints the truth that each n assumes.
+    """
+
+    _notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return "\n".join([super().__repr__(), *self._notes])
 
 
 def sample_size(
@@ -37,7 +44,8 @@ def sample_size(
     n: int | None = None,
     prior: Prior | None = None,
     *,
-    effect: float | None = None,
+    sd: float | None = None,
+    effect: float | Prior | None = None,
     probability: float | None = None,
     groups: int = 1,
     likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
@@ -52,12 +60,16 @@ def sample_size(
         A pilot's SE and its total n. A standardized prior needs neither.
     prior : Prior
         The model of H1.
-    effect : float, optional
-        The true effect if H1 holds. By default the prior's centre, or its scale if it is centred
-        on the null.
+    sd : float, optional
+        In place of a pilot: the SD of the scores, of the paired differences, or within each group.
+    effect : float or Prior, optional
+        The true effect if H1 holds, in the prior's units. By default the prior's centre, or its
+        scale if it is centred on the null. Chances are averaged over a prior, so ``effect=prior``
+        takes the effect to be as uncertain as H1 says.
     probability : float, optional
         The chance of success to reach. By default, find where the *expected* result first
-        passes the threshold, which succeeds only about half the time.
+        passes the threshold, which succeeds only about half the time. An uncertain effect has no
+        one expected result, so its default is 0.5.
     groups : {1, 2}
         One sample or paired scores, or two equal groups.
     likelihood, against, threshold
@@ -68,118 +80,93 @@ def sample_size(
     -------
     SampleSize
         ``h1`` and ``h0``: total numbers of participants, or inf if a billion are not enough.
+        Printed, it states the truth assumed, and the best chance where none is enough.
 
     Examples
     --------
     >>> import bayesnull as bn
-    >>> bn.sample_size(0.799033, 82, prior=bn.HalfNormal(1.42), likelihood="t")
-    SampleSize(h1=82, h0=209)
+    >>> bn.sample_size(sd=7.2355, prior=bn.HalfNormal(1.42), probability=0.8, likelihood="t")
+    SampleSize(h1=189, h0=1164)
+    H1: if the effect is exactly 1.42, the chance of B > 3 reaches 80% at n = 189.
+    H0: if the effect is exactly 0, the chance of B < 1/3 reaches 80% at n = 1,164.
+    Scores are normal with SD 7.24, in one sample or pairs.
     """
-    study = plan(se, n, prior, effect, groups, likelihood, against)
-    level = math.log(threshold := checked_threshold(threshold))
+    study = plan(se, n, sd, prior, effect, groups, likelihood, against)
+    threshold = checked_threshold(threshold)
     if probability is not None:
         check_proportion(probability := as_number(probability, "probability"), "probability")
-
-    def needed(truth: float, verdict: str, goal: float) -> float:
-        def enough(size: int) -> bool:
-            if probability is None:
-                expected = study.log_bf(truth, study.se(size), size)
-                return verdict_codes(expected, threshold).item() == VERDICTS.index(verdict)
-            return _chance_beyond(study, truth, size, goal) >= probability
-
-        return _smallest(enough, study.groups)
-
-    return SampleSize(needed(study.effect, "H1", level), needed(study.h0_effect, "H0", -level))
+    progress = iter(blocks(_MOST_TRIED, 1, "Sample sizes"))
+    h1, for_h1 = _needed(study, "H1", threshold, probability, progress)
+    h0, for_h0 = _needed(study, "H0", 1 / threshold, probability, progress)
+    sizes = SampleSize(h1, h0)
+    sizes._notes = tuple(map(markup_for("text").write, (for_h1, for_h0, wording.noise(study))))
+    return sizes
 
 
-def outcome_probabilities(
-    se: float | None = None,
-    n: int | None = None,
-    prior: Prior | None = None,
-    *,
-    at: Any,
-    effect: float | None = None,
-    groups: int = 1,
-    likelihood: LikelihoodName = DEFAULT_LIKELIHOOD,
-    against: Prior | None = None,
-    threshold: float = 3,
-) -> pd.DataFrame:
-    """Give the chance of each verdict at given sample sizes, if H1 is true and if H0 is.
+def _needed(
+    study: Study, name: str, bound: float, probability: float | None, progress: Iterator[slice]
+) -> tuple[float, Template]:
+    """Find the n at which B passes `bound` if hypothesis `name` is true, and say what it means."""
+    truth, level = study.truths[name], math.log(bound)
+    opening, goal = t"{name}: if {wording.assumed(study, name)},", wording.passing(bound)
 
-    Scores are taken to be normal with the pilot's SD. The study's own SE is left to vary.
+    @cache
+    def chance(n: int) -> float:
+        next(progress, None)
+        above = float(chances_above(study, [truth], n, [level]).item())
+        return above if level > 0 else 1 - above
 
-    Parameters
-    ----------
-    se, n, prior, effect, groups, likelihood, against, threshold
-        As in `sample_size`.
-    at : int or list of int
-        The total sample sizes: at most 10,000 of them.
-
-    Returns
-    -------
-    DataFrame
-        Indexed by ``truth`` and ``n``, with columns ``H1``, ``insensitive`` and ``H0``.
-
-    Examples
-    --------
-    >>> import bayesnull as bn
-    >>> bn.outcome_probabilities(0.8, 82, prior=bn.HalfNormal(1.42), at=200).round(2)
-                 H1  insensitive    H0
-    truth n
-    H1    200  0.82         0.18  0.00
-    H0    200  0.03         0.48  0.49
-    """
-    study = plan(se, n, prior, effect, groups, likelihood, against)
-    level = math.log(checked_threshold(threshold))
-    check_limit(np.size(at), 10_000, "The number of sample sizes", "Space them out.")
-    sizes = [whole_number(size, "Each n in at", study.fewest) for size in np.ravel(at)]
-    chances = np.empty((2, len(sizes), 2))
-    for block in blocks(len(sizes), 1, "Sample sizes"):
-        chances[:, block.start] = [
-            [_chance_beyond(study, truth, sizes[block.start], goal) for goal in (level, -level)]
-            for truth in (study.effect, study.h0_effect)
-        ]
-    h1, h0 = chances.reshape(-1, 2).T
-    index = pd.MultiIndex.from_product([["H1", "H0"], sizes], names=["truth", "n"])
-    return pd.DataFrame(
-        {"H1": h1, "insensitive": np.maximum(1 - h1 - h0, 0), "H0": h0}, index=index
+    if probability is None and isinstance(truth, Exact):
+        n, enough = _smallest(
+            lambda n: study.log_bf(truth.effect, study.se(n), n).item() / level - 1, study.groups
+        )
+        if not enough:
+            return math.inf, t"{opening} an estimate equal to it gives {goal} at no n."
+        return n, (
+            t"{opening} an estimate equal to it gives {goal} at n = {n:,}, where "
+            t"the chance is {wording.percent(chance(n))}."
+        )
+    wanted = probability or 0.5
+    n, enough = _smallest(lambda n: chance(n) - wanted, study.groups)
+    asked = t"the chance of {goal} reaches {100 * wanted:.10g}%"
+    if enough:
+        return n, t"{opening} {asked} at n = {n:,}."
+    where = t"with a billion participants" if 2 * n > LARGEST_N else t"at n = {n:,}"
+    return (
+        math.inf,
+        t"{opening} {asked} at no n. Its best is {wording.percent(chance(n))}, {where}.",
     )
 
 
-def _smallest(enough: Callable[[int], bool], groups: int) -> float:
-    """Double the size of each group until it is enough, then bisect."""
-    failed, size = 1, 2
-    while not enough(size * groups):
-        if size * groups > LARGEST_N:
-            return math.inf
-        failed, size = size, 2 * size
-    sizes = range(0, (size + 1) * groups, groups)
-    return sizes[bisect_left(sizes, True, failed + 1, size, key=enough)]
+def _smallest(margin: Callable[[int], float], groups: int) -> tuple[int, bool]:
+    """Give the first n with a positive margin and True, or else the best n and False."""
+
+    @cache
+    def each(size: int) -> float:
+        return margin(size * groups)
+
+    sizes = [2]
+    while each(sizes[-1]) <= 0 and sizes[-1] * groups < LARGEST_N:
+        sizes.append(min(2 * sizes[-1], LARGEST_N // groups))
+    best = sizes[-1] if each(sizes[-1]) > 0 else _peak(each, sizes)
+    if each(best) <= 0:
+        return best * groups, False
+    failed = max((size for size in sizes if size < best), default=1)
+    return groups * bisect_left(
+        range(best), True, failed + 1, key=lambda size: each(size) > 0
+    ), True
 
 
-def _chance_beyond(study: Study, effect: float, n: int, level: float) -> float:
-    """Give the chance that log B is above a positive `level`, or below a negative one."""
-    true_se, df = study.se(n), n - study.groups
-    se = true_se * np.sqrt(chdtri(df, ndtr(_SCORES)) / df)
-
-    def excess(which: Any, deviation: Floats) -> Floats:
-        log_bf = study.log_bf(effect + true_se * deviation, se[which], n)
-        return np.sign(level) * (log_bf - level)
-
-    every = np.arange(len(se))
-    x = _DEVIATIONS[:, None] + 0 * se
-    f = excess(every, x)
-    with np.errstate(all="ignore"):
-        # The estimates that pass may all lie between two points of the grid.
-        three = np.clip(f.argmax(axis=0), 1, len(x) - 2) + np.arange(-1, 2)[:, None]
-        top = climb(excess, x[three, every], f[three, every], goal=0 * se)
-        x, f = np.vstack([x, top[0]]), np.vstack([f, top[1]])
-        order = np.argsort(x, axis=0)
-        x, f = x[order, every], f[order, every]
-        step, which = np.nonzero((f[1:] > 0) != (f[:-1] > 0))
-        ends = x[step, which], x[step + 1, which], f[step, which], f[step + 1, which]
-        # scipy's find_root would double the time that a plan takes.
-        roots = find_roots(lambda at, deviation: excess(which[at], deviation), *ends, 1e-6)
-    # Each root switches the verdict on or off for all larger estimates.
-    switched = np.where(ends[3] > 0, 1, -1) * ndtr(-roots)
-    return float(np.clip(_WEIGHTS @ ((f[0] > 0) + np.bincount(which, switched, len(se))), 0, 1))
+def _peak(margin: Callable[[int], float], sizes: list[int]) -> int:
+    """Look between the sizes tried, since a chance may rise and then fall as n grows."""
+    # Rounding makes a plateau count as its far end.
+    at = max(reversed(range(len(sizes))), key=lambda at: round(margin(sizes[at]), 7))
+    if at == len(sizes) - 1:
+        return sizes[at]
+    low, best, high = sizes[max(at - 1, 0)], sizes[at], sizes[at + 1]
+    while max(best - low, high - best) > max(1, best // 1000):
+        tried = sorted({low, (low + best) // 2, best, (best + high) // 2, high})
+        best = max(tried, key=margin)
+        at = tried.index(best)
+        low, high = tried[max(at - 1, 0)], tried[min(at + 1, len(tried) - 1)]
+    return best

@@ -1,11 +1,12 @@
 """A study that has not been run: its noise, its test, and the effect that H1 expects."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Values
+from bayesnull._util.arrays import Codes, Floats, Values
 from bayesnull._util.checks import (
     as_number,
     check_quantity,
@@ -16,7 +17,9 @@ from bayesnull.api.pipeline import Settings, weigh
 from bayesnull.api.sources import with_prior_last
 from bayesnull.effects import NUMBERS
 from bayesnull.engine.likelihoods import LikelihoodName
+from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
+from bayesnull.planning.truth import Exact, Truth, Uncertain
 from bayesnull.priors import Prior
 from bayesnull.priors.base import check_prior
 from bayesnull.result.layout import Layout
@@ -29,8 +32,8 @@ class Study:
     sd: float
     """The SD of one participant's score, in the prior's units."""
     groups: int
-    effect: float
-    h0_effect: float
+    truths: frozendict[str, Truth]
+    """The effect under "H1" and under "H0"."""
     prior: Prior
     settings: Settings
 
@@ -39,11 +42,21 @@ class Study:
         """The smallest n that gives an SE."""
         return 2 * self.groups
 
-    def se(self, n: int) -> float:
+    @cached_property
+    def landmarks(self) -> Floats:
+        """The estimates near which B may turn sharply, in order."""
+        places = [0.0]
+        # Against a rival, B also turns wherever either model peaks or ends.
+        for rival in self.settings.rivals:
+            for form in (self.prior.form(), rival.form()):
+                places += map(float, (form.bulk()[0], form.lower, form.upper, *form.gaps))
+        return np.unique([place for place in places if np.isfinite(place)])
+
+    def se(self, n: int | Codes) -> Values:
         """Give the true SE at n."""
         return self.sd * self.groups / np.sqrt(n)
 
-    def log_bf(self, estimate: Values, se: Values, n: int) -> Floats:
+    def log_bf(self, estimate: Values, se: Values, n: int | Codes) -> Floats:
         """Give log B for results that the study might get."""
         layout = Layout(np.broadcast_shapes(*map(np.shape, (estimate, se))))
         numbers = estimate, se, n - self.groups, 0, n / self.groups**2
@@ -54,11 +67,23 @@ class Study:
         return np.asarray(weigh(observed, layout, self.prior, self.settings).log_bf10)
 
 
+class Rule(NamedTuple):
+    """When to test and when to stop, and how that was simulated."""
+
+    looks: tuple[int, ...]
+    """The total n at each test."""
+    upper: float
+    lower: float
+    studies: int
+    seed: int
+
+
 def plan(
     se: float | None,
     n: int | None,
+    sd: float | None,
     prior: Any,
-    effect: float | None,
+    effect: float | Prior | None,
     groups: int,
     likelihood: LikelihoodName,
     against: Prior | None,
@@ -68,18 +93,35 @@ def plan(
     settings = Settings(likelihood, against)
     if groups not in (1, 2):
         raise BayesNullError(f"groups must be 1 (one sample, or pairs) or 2, not {groups!r}.")
-    for each in fixed_priors(prior, against):
-        if each.quantity in ("proportion", "correlation"):
-            raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
-    sd = 1.0
-    if not prior.standardized:
+    priors = fixed_priors(prior, against)
+    if isinstance(effect, Prior):
+        priors += fixed_priors(effect, None)
+    if any(each.quantity not in ("effect", "d") for each in priors):
+        raise BayesNullError("A plan needs a prior on the effect, such as Uniform(0, 0.5).")
+    if sd is not None:
+        if se is not None or n is not None:
+            raise BayesNullError("Give sd, or a pilot's se and n, but not both.")
+        sd = as_number(sd, "sd")
+        refuse(sd <= 0, sd, "sd must be positive", "Give the SD of one participant's score.")
+    if prior.standardized:
+        has_units = effect is not None and not (isinstance(effect, Prior) and effect.standardized)
+        if has_units and sd not in (None, 1):
+            raise BayesNullError(
+                "With a standardized prior, effect is Cohen's d, so sd has no use. "
+                "Leave sd out, and divide a raw effect by it."
+            )
+        sd = 1.0
+    elif sd is None:
         if se is None or n is None:
-            raise BayesNullError("A prior in raw units needs a pilot's se and n, to set the noise.")
+            raise BayesNullError(
+                "A prior in raw units needs sd, or a pilot's se and n, to set the noise."
+            )
         se = as_number(se, "se")
         check_quantity("se", se)
-        sd = se * np.sqrt(whole_number(n, "n", groups)) / groups
-    effect = _expected_effect(prior) if effect is None else as_number(effect, "effect")
-    return Study(sd, int(groups), effect, _effect_under_h0(against), prior, settings)
+        sd = float(se * np.sqrt(whole_number(n, "n", groups)) / groups)
+    h1 = _truth(_expected_effect(prior) if effect is None else effect, sd, prior.standardized)
+    truths = frozendict[str, Truth](H1=h1, H0=Exact(_effect_under_h0(against)))
+    return Study(sd, int(groups), truths, prior, settings)
 
 
 def fixed_priors(prior: Any, against: Prior | None) -> tuple[Prior, ...]:
@@ -106,6 +148,17 @@ def whole_number(value: Any, name: str, least: int) -> int:
     bad = number < least or number != round(number)
     refuse(bad, number, f"{name} must be a whole number, {least} or more", "Give a count.")
     return int(number)
+
+
+def _truth(effect: float | Prior, sd: float, is_d: bool) -> Truth:
+    """Put the true effect in the units of the test."""
+    if not isinstance(effect, Prior):
+        return Exact(as_number(effect, "effect"))
+    form = effect.form().times(sd if effect.standardized else 1.0)
+    if form.lower == form.upper:
+        return Exact(float(form.lower))
+    with np.errstate(all="ignore"):
+        return Uncertain(normalised(form), effect.notation.removeprefix("d ~ " if is_d else ""))
 
 
 def _effect_under_h0(against: Prior | None) -> float:
