@@ -16,7 +16,7 @@ from bayesnull.errors import BayesNullError
 NUMBERS = ("estimate", "se", "df", "null", "n_eff")
 JOINT = ("f", "df1")
 COLUMNS = ("term", *NUMBERS)
-REMARKS = ("scale", "notes", "overlap", "df_rule")
+REMARKS = ("scale", "symbol", "notes", "overlap", "df_rule")
 POOLED = "pooled"
 """The `overlap` of a row that sums up other rows, and so is no study of its own."""
 
@@ -44,6 +44,8 @@ class Effects:
     """Each row's labels under `by=`."""
     scale: Texts | None = None
     """What the estimates are, where they are not in the units of the data."""
+    symbol: Texts | None = None
+    """What sentences call the estimates, such as "b" for coefficients."""
     notes: Texts | None = None
     """Our caveats about each row."""
     overlap: Texts | None = None

@@ -187,7 +187,7 @@ def test_a_models_report_leaves_out_terms_without_a_prior():
 def test_repeated_terms_take_their_labels():
     table = MODEL.loc[[1, 1]].set_axis(pd.Index(["young", "old"]))
     result = bn.bayes_factor(table, bn.Point(1))
-    assert result["old"].report().startswith("old, dose: ")
+    assert result["old"].report().startswith("old: dose: ")
     for label, message in (("dose", "names 2 rows"), ("olde", "No row"), (slice(1), "one row")):
         with pytest.raises(bn.BayesNullError, match=message):
             result[label]

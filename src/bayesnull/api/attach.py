@@ -104,6 +104,6 @@ def _attach(
     effects, recalled = read(source, overrides, needs_units(prior))
     if whole is not None and recalled is None:
         # A table that is read in parts is too long to be searched for rows that overlap.
-        effects = replace(effects, overlap=None)
+        effects = replace(effects, overlap=None, symbol=None)
     analysis = analyse_effects(effects, prior, settings, recalled, whole)
     return with_results(effects, analysis, robustness, suffix)

@@ -12,7 +12,7 @@ from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import aligned, as_number, check_quantity, refuse
 from bayesnull._util.names import Names
 from bayesnull.api.pipeline import Settings
-from bayesnull.api.table_priors import Priors, column_values, per_effect
+from bayesnull.api.table_priors import Priors, by_name, column_values, per_effect
 from bayesnull.designs.columns import ColumnNames, as_list, find_columns
 from bayesnull.designs.groups import Groups, one_each, split_by
 from bayesnull.effects import Effects
@@ -110,5 +110,5 @@ class GroupedData:
         if settings.rivals:
             settings = replace(settings, against=bound(settings.rivals[0]))
         if isinstance(prior, Mapping):
-            return {term: bound(each) for term, each in prior.items()}, settings
+            return {term: bound(each) for term, each in by_name(prior).items()}, settings
         return None if prior is None else bound(prior), settings

@@ -20,7 +20,7 @@ from bayesnull.adapters.reading import Part, read_part
 from bayesnull.adapters.tables.overlap import MOST_ROWS
 from bayesnull.api.pipeline import Settings
 from bayesnull.api.sources import read
-from bayesnull.api.table_priors import Census, census_of, merge_censuses, needs_units
+from bayesnull.api.table_priors import Census, by_name, census_of, merge_censuses, needs_units
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
 from bayesnull.result.recall import recorded_suffixes
@@ -53,7 +53,10 @@ def attach_lazily(
 ) -> Any:
     """Build the graph that maps `attach` over the partitions."""
     units = needs_units(prior)
-    priors = [*(prior.values() if isinstance(prior, Mapping) else [prior]), *settings.rivals]
+    priors = [
+        *(by_name(prior).values() if isinstance(prior, Mapping) else [prior]),
+        *settings.rivals,
+    ]
     values = [value for each in priors for value in each.parameters()]
     values += [v for name, v in overrides.items() if name != "ci"] + [*(overrides.get("ci") or ())]
     if not all(map(pd.api.types.is_scalar, values)):

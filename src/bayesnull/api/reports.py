@@ -12,8 +12,10 @@ from bayesnull.present.markup import Format
 def report(
     results: pd.DataFrame,
     format: Format = "text",
-    symbol: str = "M",
+    symbol: str | None = None,
     *,
+    units: str | None = None,
+    digits: int | None = None,
     posterior: bool = False,
     suffix: str = "",
 ) -> str:
@@ -23,7 +25,7 @@ def report(
     ----------
     results : DataFrame
         What `attach`, `ttest` or `contrast` returned, or any rows of such tables.
-    format, symbol, posterior
+    format, symbol, units, digits, posterior
         As in `BayesFactor.report`.
     suffix : str
         Picks among several sets of results.
@@ -40,18 +42,26 @@ def report(
     >>> results.bayesnull.report()
     'M = 2.00, SE = 6.00, B_U[0, 21] = 0.48, RR [0, 30.1]: the data are insensitive.'
     """
-    return bayes_factor(results, suffix=suffix).report(format, symbol, posterior=posterior)
+    return bayes_factor(results, suffix=suffix).report(
+        format, symbol, units=units, digits=digits, posterior=posterior
+    )
 
 
 @takes_polars
 def table(
-    results: pd.DataFrame, format: Format = "text", symbol: str = "M", *, suffix: str = ""
+    results: pd.DataFrame,
+    format: Format = "text",
+    symbol: str | None = None,
+    *,
+    units: str | None = None,
+    digits: int | None = None,
+    suffix: str = "",
 ) -> str:
     """Write a result table for a paper.
 
     Parameters
     ----------
-    results, format, symbol, suffix
+    results, format, symbol, units, digits, suffix
         As in `report`.
 
     Returns
@@ -67,17 +77,21 @@ def table(
        M    SE  H1           B  RR         Evidence
     2.00  6.00  U[0, 21]  0.48  [0, 30.1]  insensitive
     """
-    return bayes_factor(results, suffix=suffix).table(format, symbol)
+    return bayes_factor(results, suffix=suffix).table(format, symbol, units=units, digits=digits)
 
 
 @takes_polars
-def methods(results: pd.DataFrame, format: Format = "text", *, suffix: str = "") -> str:
+def methods(
+    results: pd.DataFrame, format: Format = "text", *, references: bool = False, suffix: str = ""
+) -> str:
     """Write a paragraph that states how a result table was analysed.
 
     Parameters
     ----------
     results, format, suffix
         As in `report`.
+    references : bool
+        Whether to list the works that it cites.
 
     Returns
     -------
@@ -91,7 +105,7 @@ def methods(results: pd.DataFrame, format: Format = "text", *, suffix: str = "")
     >>> results.bayesnull.methods()
     'Bayes factors (B) for H1 over H0 were computed with bayesnull ...'
     """
-    return bayes_factor(results, suffix=suffix).methods(format)
+    return bayes_factor(results, suffix=suffix).methods(format, references=references)
 
 
 @takes_polars

@@ -1,6 +1,7 @@
 """Read what a verb was given: plain numbers, a source, or a table of earlier results."""
 
 import numbers
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from bayesnull._util.names import listing
 from bayesnull._util.printed import interval_ends
+from bayesnull._util.terms import is_intercept
 from bayesnull.adapters.reading import overridden, read_effects
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
@@ -32,7 +34,11 @@ def read(
 ) -> tuple[Effects, Recalled | None]:
     """Read a source. A result table is read by its record, from the first set unless named."""
     if not (sets := recorded_suffixes(source)):
-        return read_effects(source, needs_units=needs_units, **overrides), None
+        effects = read_effects(source, needs_units=needs_units, **overrides)
+        is_model = (
+            effects.overlap is not None and not effects.symbol and is_intercept(effects.term).any()
+        )
+        return replace(effects, symbol="b") if is_model else effects, None
     recalled = recall(source, next(each for each in (suffix, "", sets[0]) if each in sets))
     effects = recalled.effects
     if given := {role: value for role, value in overrides.items() if value is not None}:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.arrays import Floats, Mask
+from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import aligned, as_numbers, refuse
 from bayesnull._util.columns import find_column
 from bayesnull._util.names import Names, listing, spelling, suggestion
@@ -22,7 +22,7 @@ from bayesnull.priors.parameters import Parameter, frozen
 from bayesnull.result.hypotheses import Assignment, spread
 from bayesnull.result.layout import Layout
 
-type Priors = Prior | Mapping[Any, Prior]
+type Priors = Prior | Mapping[Any, Prior | Mapping[Any, Prior]]
 
 _SUGGESTED = 1000
 
@@ -63,9 +63,22 @@ def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
     )
 
 
+def by_name(priors: Mapping[Any, Any]) -> dict[Any, Prior]:
+    """Write ``{group: {term: prior}}`` as ``{(group, term): prior}``."""
+    named = {}
+    for name, prior in priors.items():
+        if isinstance(prior, Mapping):
+            named |= {
+                (*_parts(name), *_parts(inner)): each for inner, each in by_name(prior).items()
+            }
+        else:
+            named[name] = prior
+    return named
+
+
 def needs_units(prior: Priors) -> bool:
     """Check the priors, and say whether any is in raw units."""
-    priors = list(prior.values()) if isinstance(prior, Mapping) else [prior]
+    priors = list(by_name(prior).values()) if isinstance(prior, Mapping) else [prior]
     if not priors:
         raise BayesNullError("prior names no term. Write it as {'dose': bn.HalfNormal(5)}.")
     for each in priors:
@@ -76,7 +89,12 @@ def needs_units(prior: Priors) -> bool:
 def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list[Assignment]:
     """Bind one prior to every row but an intercept among others, or each prior to its term."""
     if isinstance(prior, Mapping):
-        pairs = list(zip(prior.values(), _rows_of(list(prior), effects.term, whole), strict=True))
+        priors = by_name(prior)
+        names = list(priors)
+        rows_of = (not whole and _rows_of_groups(names, effects)) or _rows_of(
+            names, effects.term, whole
+        )
+        pairs = list(zip(priors.values(), rows_of, strict=True))
     else:
         intercept = is_intercept(effects.term)
         skip = intercept.any() and (
@@ -174,6 +192,40 @@ def _has_effects(effects: Effects, intercept: Any) -> bool:
         (others & ~np.isnan(effects.estimate)).any()
         or flat_terms(effects.term[others]).notna().any()
     )
+
+
+def _parts(name: Any) -> tuple[Any, ...]:
+    return name if isinstance(name, tuple) else (name,)
+
+
+def _rows_of_groups(names: list[Any], effects: Effects) -> list[Codes] | None:
+    """Find the rows of each group, or group and term, unless the names are meant as terms."""
+    if effects.keys is None or effects.keys.columns.empty:
+        return None
+    columns = [*(column for _, column in effects.keys.items()), flat_terms(effects.term)]
+    codes, levels = zip(
+        *(pd.factorize(each, use_na_sentinel=False) for each in columns), strict=True
+    )
+    known = [Names(each) for each in levels]
+    if any(known[-1].find(_flat(name)) for name in names):
+        return None
+    depths = {len(_parts(name)) for name in names}
+    cells = pd.Series(codes[0])
+    rows_at = {n: cells.groupby(list(codes[:n])).indices for n in depths if n <= len(columns)}
+    found, is_taken = [], np.zeros(len(effects), dtype=bool)
+    for name in names:
+        cell = [each.closest(part) for part, each in zip(_parts(name), known, strict=False)]
+        key = tuple(at[0] if at else -1 for at in cell)
+        rows = rows_at.get(len(_parts(name)), {}).get(key if len(key) > 1 else key[0])
+        if rows is None or is_taken[rows].any():
+            problem = (
+                "is not a term, a group or a (group, term)" if rows is None else "is named twice"
+            )
+            choices = [label for each in known for label in each.labels]
+            raise BayesNullError(f"The prior's {name!r} {problem}. {suggestion(name, choices)}")
+        is_taken[rows] = True
+        found.append(np.asarray(rows))
+    return found
 
 
 def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[Any]:

@@ -10,7 +10,7 @@ from bayesnull.gallistel.study import Study, Theory
 from bayesnull.present import rounding
 from bayesnull.present.finding import Finding
 from bayesnull.present.markup import joined
-from bayesnull.present.methods import _in_words as in_words
+from bayesnull.present.methods import in_words as in_words
 from bayesnull.present.sentences import region
 from bayesnull.priors import Prior
 

@@ -11,7 +11,7 @@ from bayesnull.engine.likelihoods import Purpose, likelihood_for
 from bayesnull.planning.study import Rule, Study
 from bayesnull.present import rounding
 from bayesnull.present.markup import Markup, joined
-from bayesnull.present.methods import _LIKELIHOODS, _in_words
+from bayesnull.present.methods import LIKELIHOOD_WORDS, in_words
 
 
 def percent(chance: float) -> str:
@@ -75,7 +75,7 @@ def _test(study: Study) -> Iterator[Template]:
     name = likelihood_for(str(study.settings.likelihood), study.prior.quantity, purpose).name
     yield (
         t"We will compute the Bayes factor (*B*) for H1 over H0 with bayesnull "
-        t"{version('bayesnull')}, using {_LIKELIHOODS[name]:words}."
+        t"{version('bayesnull')}, using {LIKELIHOOD_WORDS[name]:words}."
     )
     if name in ("corrected", "guarded"):
         yield (
@@ -87,8 +87,8 @@ def _test(study: Study) -> Iterator[Template]:
             t"It will be enlarged as needed to keep the normal's *p* at least half that of the "
             t"*t*-test."
         )
-    yield t"H1 will be modelled as {_in_words(study.prior)}."
-    h0 = t"modelled as {_in_words(against)}" if against else t"an effect of exactly 0"
+    yield t"H1 will be modelled as {in_words(study.prior)}."
+    h0 = t"modelled as {in_words(against)}" if against else t"an effect of exactly 0"
     yield t"H0 will be {h0}."
 
 

@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from string.templatelib import Template
 from typing import NamedTuple
 
 from bayesnull._util.verdicts import VERDICTS, verdict_codes
+from bayesnull.errors import BayesNullError
+from bayesnull.present import rounding
 
 # The notation of a combined result whose parts have different priors.
 SEVERAL = "per row"
@@ -34,6 +37,40 @@ SCALES = {
 }
 
 
+@dataclass(frozen=True)
+class Style:
+    """How the user wants estimates written."""
+
+    symbol: str | None = None
+    units: str | None = None
+    digits: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, example in (("symbol", "'b' for a slope"), ("units", "'ms'")):
+            text = getattr(self, name)
+            if text is not None and not (isinstance(text, str) and text.strip()):
+                raise BayesNullError(f"{name} must be text, such as {example}, not {text!r}.")
+        if self.digits is not None and (
+            isinstance(self.digits, bool) or self.digits not in range(16)
+        ):
+            raise BayesNullError(
+                f"digits must be a whole number from 0 to 15, not {self.digits!r}."
+            )
+
+    def number(self, value: float, se: float) -> str:
+        """Round an estimate or an SE."""
+        if self.digits is None:
+            return rounding.measurement(value, se)
+        return f"{value:z.{int(self.digits)}f}"
+
+    @cached_property
+    def suffix(self) -> Template:
+        """The units, as they follow a number."""
+        if self.units is None:
+            return t""
+        return t"{self.units}" if self.units in ("%", "°") else t" {self.units}"
+
+
 class Estimate(NamedTuple):
     """A posterior, as sentences and plots show it."""
 
@@ -59,6 +96,8 @@ class Finding:
     combined: tuple[str, int] | None = None
     scale: str | None = None
     """A key of `SCALES`, if one applies."""
+    symbol: str = ""
+    """What the source calls its estimates, if not M."""
     notes: str = ""
     data: str = ""
     """Our own words for data that have no estimate, such as a table of counts."""

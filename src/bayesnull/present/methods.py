@@ -11,6 +11,7 @@ import numpy as np
 
 from bayesnull.present import rounding
 from bayesnull.present.markup import Markup, joined
+from bayesnull.present.references import cited_in
 from bayesnull.priors import (
     JZS,
     Beta,
@@ -29,7 +30,7 @@ from bayesnull.priors.cuts import Cut
 from bayesnull.priors.parameters import as_text
 
 MOST_NAMED = 8
-_LIKELIHOODS = {
+LIKELIHOOD_WORDS = {
     "corrected": "a normal likelihood",
     "guarded": "a normal likelihood",
     "matched": "a normal likelihood",
@@ -108,13 +109,15 @@ class Method(NamedTuple):
     heterogeneity: Prior | None = None
 
 
-def methods_paragraph(method: Method, markup: Markup) -> str:
+def methods_paragraph(method: Method, markup: Markup, references: bool = False) -> str:
     """State the likelihood, H1, H0 and thresholds."""
-    return markup.write(joined(" ", _sentences(method, markup)))
+    text = joined(" ", _sentences(method, markup))
+    cited = cited_in(Markup().write(text), markup) if references else []
+    return markup.paragraphs([markup.write(text), *cited])
 
 
 def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
-    likelihoods = " and ".join(dict.fromkeys(_LIKELIHOODS[name] for name in method.likelihoods))
+    likelihoods = " and ".join(dict.fromkeys(LIKELIHOOD_WORDS[name] for name in method.likelihoods))
     yield (
         t"Bayes factors (*B*) for H1 over H0 were computed with bayesnull {version('bayesnull')}, "
         t"using {likelihoods:words}."
@@ -158,7 +161,7 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
     if method.combined:
         yield t"{_COMBINED[method.combined[0]].format(method.combined[1]):words}"
     if method.heterogeneity:
-        yield t"Under both, the *SD* between data sets followed {_in_words(method.heterogeneity)}."
+        yield t"Under both, the *SD* between data sets followed {in_words(method.heterogeneity)}."
     yield thresholds_sentence([rounding.constant(each) for each in method.thresholds])
     sizes = {size_name(model.prior) for model in method.models}
     size = t"" if len(sizes) > 1 or "" in sizes else t", as measured by its {sizes.pop()},"
@@ -173,7 +176,7 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
 def _h1(models: Sequence[Model], markup: Markup) -> Iterator[Template]:
     alike: dict[str, list[Model]] = {}
     for model in models:
-        alike.setdefault(markup.write(_in_words(model.prior)), []).append(model)
+        alike.setdefault(markup.write(in_words(model.prior)), []).append(model)
         if len(alike) > MOST_NAMED:
             yield t"H1 was modelled separately for each test."
             return
@@ -181,7 +184,7 @@ def _h1(models: Sequence[Model], markup: Markup) -> Iterator[Template]:
         count, names = sum(m.rows for m in group), [name for m in group for name in m.names]
         terms = f"{count:,} tests" if count > MOST_NAMED else _listed(names, "and")
         subject = t"For {terms}, " if len(alike) > 1 else t""
-        yield t"{subject}H1 was modelled as {_in_words(group[0].prior)}."
+        yield t"{subject}H1 was modelled as {in_words(group[0].prior)}."
 
 
 def _h0(method: Method, markup: Markup) -> Template:
@@ -192,7 +195,7 @@ def _h0(method: Method, markup: Markup) -> Template:
     if len(method.against) > MOST_NAMED:
         return t"H0 was set separately for each test.{origin}"
     described = [
-        t"an effect of exactly 0" if prior is None else t"modelled as {_in_words(prior)}"
+        t"an effect of exactly 0" if prior is None else t"modelled as {in_words(prior)}"
         for prior in method.against
     ]
     distinct = {markup.write(words): words for words in described}
@@ -217,7 +220,7 @@ def _listed(names: Sequence[str], conjunction: str) -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _in_words(prior: Prior) -> Template:
+def in_words(prior: Prior) -> Template:
     """Describe a prior, with its notation."""
     core = _core(prior)
     name, detail, _ = _FAMILIES.get(type(core), _OTHER)

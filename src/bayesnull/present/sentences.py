@@ -6,9 +6,16 @@ from string.templatelib import Template
 
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
-from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
-from bayesnull.present.finding import FISHER_SCALES, OPPOSITE, RATIOS, SCALES, SEVERAL, Finding
+from bayesnull.present.finding import (
+    FISHER_SCALES,
+    OPPOSITE,
+    RATIOS,
+    SCALES,
+    SEVERAL,
+    Finding,
+    Style,
+)
 from bayesnull.present.markup import Markup, joined
 
 _COMBINED = {
@@ -23,43 +30,42 @@ _DESPITE = {
 }
 
 
-def report(findings: Sequence[Finding], markup: Markup, symbol: str) -> str:
+def report(findings: Sequence[Finding], markup: Markup, style: Style) -> str:
     """Write one sentence per finding."""
-    check_symbol(symbol)
-    return markup.paragraphs([markup.write(_sentence(finding, symbol)) for finding in findings])
+    return markup.paragraphs([markup.write(_sentence(finding, style)) for finding in findings])
 
 
-def check_symbol(symbol: object) -> None:
-    """Refuse a name for the estimate that cannot be printed."""
-    if not isinstance(symbol, str) or not symbol.strip():
-        raise BayesNullError(f"symbol must be text, such as 'b' for a slope, not {symbol!r}.")
-
-
-def _sentence(finding: Finding, symbol: str) -> Template:
+def _sentence(finding: Finding, style: Style) -> Template:
     name = t"" if finding.term is None else t"{finding.term}: "
     note = t" Note: {finding.notes}." if finding.notes else t""
     if finding.verdict is None:
         return t"{name}{conclusion(finding):words}.{note}"
-    clauses = joined(", ", [*data_clauses(finding, symbol), _b_clause(finding)])
-    ending = t"{conclusion(finding):words}.{_posterior_sentence(finding)}"
-    return t"{name}{clauses}, RR {region(finding):number}: {ending}{note}"
+    clauses = joined(", ", [*data_clauses(finding, style), _b_clause(finding)])
+    ending = t"{conclusion(finding):words}.{_posterior_sentence(finding, style)}"
+    return t"{name}{clauses}, RR {region(finding):number}{_units(finding, style)}: {ending}{note}"
 
 
-def _posterior_sentence(finding: Finding) -> Template:
+def _posterior_sentence(finding: Finding, style: Style) -> Template:
     if finding.posterior is None or math.isnan(finding.posterior.median):
         return t""
     sd, *values, level = finding.posterior
     name, unit = t"the effect", sd or abs(values[0]) or 1.0
-    median, lower, upper = (rounding.measurement(value, unit) for value in values)
+    median, lower, upper = (style.number(value, unit) for value in values)
     if finding.is_standardized:
         name = t"*d*"
     elif finding.scale in RATIOS:
         name = t"the ratio"
         median, lower, upper = (rounding.ratio(finding.null + value, unit) for value in values)
     return (
-        t" Under H1, {name} has a median of {median:number}, {level * 100:g}% credible interval "
-        t"[{lower:number}, {upper:number}]."
+        t" Under H1, {name} has a median of {median:number}{_units(finding, style)}, "
+        t"{level * 100:g}% credible interval [{lower:number}, {upper:number}]."
     )
+
+
+def _units(finding: Finding, style: Style) -> Template:
+    """Give the units of a size of H1, which are the estimate's only for one raw prior."""
+    is_raw = not finding.is_standardized and finding.notation != SEVERAL
+    return style.suffix if is_raw and finding.scale not in RATIOS else t""
 
 
 def region(finding: Finding) -> str:
@@ -110,7 +116,7 @@ def _b_clause(finding: Finding) -> Template:
     return clause if finding.against is None else clause + t" against {finding.against:number}"
 
 
-def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
+def data_clauses(finding: Finding, style: Style) -> Iterator[Template]:
     """Describe what was observed."""
     null = t" (null = {rounding.constant(finding.null):number})" if abs(finding.null) > 0 else t""
     if finding.combined:
@@ -126,15 +132,17 @@ def data_clauses(finding: Finding, symbol: str) -> Iterator[Template]:
             yield t"*r* = {rounding.correlation(math.tanh(finding.estimate)):number}"
         if finding.scale in RATIOS:
             ratio, interval = ratio_and_interval(finding)
-            called = t"{RATIOS[finding.scale]:words}" if symbol == "M" else t"{symbol:symbol}"
+            called = t"{style.symbol:symbol}" if style.symbol else t"{RATIOS[finding.scale]:words}"
             yield t"{called} = {ratio:number}, 95% CI {interval:number}"
-        estimate = rounding.measurement(finding.estimate, finding.se)
-        yield t"{estimate_name(finding.scale, symbol)} = {estimate:number}{null}"
+        estimate = style.number(finding.estimate, finding.se)
+        yield t"{estimate_name([finding], style)} = {estimate:number}{style.suffix}{null}"
+        se, correction = style.number(finding.se, finding.se), t""
         if finding.was_corrected:
-            se, corrected = rounding.told_apart(finding.se, finding.se_corrected)
-            yield t"*SE* = {se:number} (corrected to {corrected:number})"
-        else:
-            yield t"*SE* = {rounding.measurement(finding.se, finding.se):number}"
+            corrected = style.number(finding.se_corrected, finding.se)
+            if style.digits is None:
+                se, corrected = rounding.told_apart(finding.se, finding.se_corrected)
+            correction = t" (corrected to {corrected:number})" if corrected != se else t""
+        yield t"*SE* = {se:number}{style.suffix}{correction}"
     if test := significance_test(finding):
         name, df, value, p = test
         yield t"{name:words}({df}) = {value:number}"
@@ -160,9 +168,13 @@ def significance_test(finding: Finding) -> tuple[str, str, str, str] | None:
     return "*F*", both, rounding.statistic(f), rounding.p_value(fdtrc(df1, df, f))
 
 
-def estimate_name(scale: str | None, symbol: str) -> Template:
-    """Name an estimate by its scale, if it has a special one."""
-    return t"{symbol:symbol}" if scale is None else t"{SCALES[scale]:words}"
+def estimate_name(findings: Sequence[Finding], style: Style) -> Template:
+    """Name estimates by the scale that they share, or else by the user's symbol or the source's."""
+    scale = findings[0].scale if len({each.scale for each in findings}) == 1 else None
+    if scale is not None:
+        return t"{SCALES[scale]:words}"
+    symbols = {each.symbol for each in findings}
+    return t"{style.symbol or (len(symbols) == 1 and symbols.pop()) or 'M':symbol}"
 
 
 def counted(count: float, noun: str, plural: str = "s") -> str:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from string.templatelib import Template
 
 from bayesnull.present import rounding
-from bayesnull.present.finding import RATIOS, Finding
+from bayesnull.present.finding import RATIOS, Finding, Style
 from bayesnull.present.markup import Markup, joined
 from bayesnull.present.sentences import (
-    check_symbol,
     conclusion,
     counted,
     data_clauses,
@@ -26,32 +25,31 @@ _LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
 
 
 def results_table(
-    findings: Sequence[Finding], markup: Markup, symbol: str, heading: str | None
+    findings: Sequence[Finding], markup: Markup, style: Style, heading: str | None
 ) -> str:
     """Write one line per finding, leaving out columns that no finding fills."""
-    check_symbol(symbol)
-    rows = [_cells(finding) for finding in findings]
+    rows = [_cells(finding, style) for finding in findings]
     filled = {name for cells in rows for name in cells} or {"*B*"}
     columns = [name for name in _COLUMNS if name in filled]
-    scales = {finding.scale for finding in findings}
-    estimate = estimate_name(scales.pop() if len(scales) == 1 else None, symbol)
-    given = {"M": estimate, "Term": t"{heading or 'Term'}"}
+    units = t" ({style.units})" if style.units else t""
+    given = {"M": estimate_name(findings, style) + units, "*SE*": t"*SE*{units}"}
+    given["Term"] = t"{heading or 'Term'}"
     header = [given.get(name, t"{name:words}") for name in columns]
     body = [[cells.get(name, t"") for name in columns] for cells in rows]
     return markup.table(header, body, [name not in _LEFT_ALIGNED for name in columns])
 
 
-def _cells(finding: Finding) -> dict[str, Template]:
+def _cells(finding: Finding, style: Style) -> dict[str, Template]:
     numbers: dict[str, str] = {}
     if not math.isnan(finding.successes + finding.trials):
         numbers |= {"Successes": f"{finding.successes:.0f}", "Trials": f"{finding.trials:.0f}"}
     if finding.has_estimate:
         if finding.scale in RATIOS:
             numbers["Ratio"], numbers["95% CI"] = ratio_and_interval(finding)
-        numbers["M"] = rounding.measurement(finding.estimate, finding.se)
-        numbers["*SE*"] = rounding.measurement(finding.se, finding.se)
+        numbers["M"] = style.number(finding.estimate, finding.se)
+        numbers["*SE*"] = style.number(finding.se, finding.se)
         if finding.was_corrected:
-            numbers["Corrected *SE*"] = rounding.measurement(finding.se_corrected, finding.se)
+            numbers["Corrected *SE*"] = style.number(finding.se_corrected, finding.se)
     if abs(finding.null) > 0:
         numbers["Null"] = rounding.constant(finding.null)
     if test := significance_test(finding):
@@ -85,7 +83,7 @@ def summary_of_one(finding: Finding, best: Sequence[float] | None, markup: Marku
         rounding.bayes_factor(sign * finding.log_bf, finding.threshold) for sign in (1, -1)
     )
     lines = {
-        "Data": joined(", ", data_clauses(finding, "M")),
+        "Data": joined(", ", data_clauses(finding, Style())),
         "H1": finding.notation and t"{finding.notation:number}",
         "H0": finding.against and t"{finding.against:number}",
         "B": t"{b:number} (1 / B = {reciprocal:number})",
@@ -112,4 +110,4 @@ def summary_of_many(
     title = f"Bayes factors for {counted(total, 'row')}{shown}"
     if not findings:
         return title
-    return markup.paragraphs([title, results_table(findings, markup, "M", heading)])
+    return markup.paragraphs([title, results_table(findings, markup, Style(), heading)])

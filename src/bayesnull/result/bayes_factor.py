@@ -1,7 +1,8 @@
 """The result of testing a prior against data."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, Self
+from os import PathLike
+from typing import IO, Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from bayesnull._util.arrays import Codes, pick
 from bayesnull._util.checks import check_choice
 from bayesnull.errors import BayesNullError
 from bayesnull.present import sentences, tables
-from bayesnull.present.finding import Finding
+from bayesnull.present.finding import Finding, Style
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.present.methods import methods_paragraph
 from bayesnull.priors import Prior
@@ -24,6 +25,8 @@ from bayesnull.result.layout import Layout
 from bayesnull.result.posterior import Posterior, posterior
 from bayesnull.result.prevalence import Prevalence, probabilities
 from bayesnull.result.robustness import peaks, regions, sensitivity_curves
+lazy from bayesnull.present.word import write_document
+lazy from bayesnull.result.forest import plot_forest
 
 _SHOWN_ROWS = 20
 # Printing leaves out the largest B when each step of the search would test more rows than this.
@@ -260,15 +263,27 @@ class BayesFactor(Evidence):
         """
         return results_frame(self._analysis, robustness)
 
-    def report(self, format: Format = "text", symbol: str = "M", *, posterior: bool = False) -> str:
+    def report(
+        self,
+        format: Format = "text",
+        symbol: str | None = None,
+        *,
+        units: str | None = None,
+        digits: int | None = None,
+        posterior: bool = False,
+    ) -> str:
         """Write each row as an APA-style sentence, in the notation of Dienes (2015).
 
         Parameters
         ----------
         format : {"text", "markdown", "latex", "html"}
             The markup to write.
-        symbol : str
-            What to call the estimate, such as ``"b"`` for a slope.
+        symbol : str, optional
+            What to call the estimate, in place of b for a coefficient and otherwise M.
+        units : str, optional
+            The units of the estimate, such as ``"ms"``.
+        digits : int, optional
+            Its decimal places. By default, enough to show two digits of the SE.
         posterior : bool
             Whether to add the effect's median and 95% interval under H1.
 
@@ -282,15 +297,19 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).report()
         'M = 2.00, SE = 6.00, B_U[0, 21] = 0.48, RR [0, 30.1]: the data are insensitive.'
         """
-        return sentences.report(self._findings(posterior), markup_for(format), symbol)
+        return sentences.report(
+            self._findings(posterior), markup_for(format), Style(symbol, units, digits)
+        )
 
-    def methods(self, format: Format = "text") -> str:
+    def methods(self, format: Format = "text", *, references: bool = False) -> str:
         """Write a paragraph that states the likelihood, H1 and thresholds used.
 
         Parameters
         ----------
         format : {"text", "markdown", "latex", "html"}
             The markup to write.
+        references : bool
+            Whether to list the works that it cites.
 
         Returns
         -------
@@ -303,17 +322,28 @@ class BayesFactor(Evidence):
         'Bayes factors (B) for H1 over H0 were computed with bayesnull ...'
         """
         method = views.method(self._analysis)
-        return methods_paragraph(method, markup_for(format))
+        return methods_paragraph(method, markup_for(format), references)
 
-    def table(self, format: Format = "text", symbol: str = "M") -> str:
+    def table(
+        self,
+        format: Format = "text",
+        symbol: str | None = None,
+        *,
+        units: str | None = None,
+        digits: int | None = None,
+    ) -> str:
         """Write the rows as a results table.
 
         Parameters
         ----------
         format : {"text", "markdown", "latex", "html"}
             The markup to write.
-        symbol : str
+        symbol : str, optional
             The heading of the estimates.
+        units : str, optional
+            The units of the estimate, such as ``"ms"``.
+        digits : int, optional
+            Its decimal places. By default, enough to show two digits of the SE.
 
         Returns
         -------
@@ -328,8 +358,64 @@ class BayesFactor(Evidence):
         """
         markup = markup_for(format)
         return tables.results_table(
-            self._findings(), markup, symbol, self._analysis.sample.naming.heading
+            self._findings(),
+            markup,
+            Style(symbol, units, digits),
+            self._analysis.sample.naming.heading,
         )
+
+    def to_docx(
+        self,
+        target: str | PathLike[str] | IO[bytes],
+        symbol: str | None = None,
+        *,
+        units: str | None = None,
+        digits: int | None = None,
+    ) -> None:
+        """Write a Word file with an APA table, the sentences, the methods and their references.
+
+        It needs the ``docx`` extra.
+
+        Parameters
+        ----------
+        target : path or binary file
+            Where to write. A file of that name is replaced.
+        symbol, units, digits
+            As in `report`.
+
+        Examples
+        --------
+        >>> import io
+        >>> import bayesnull as bn
+        >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).to_docx(io.BytesIO(), units="ms")
+        """
+        found, style, html = self._findings(), Style(symbol, units, digits), markup_for("html")
+        write_document(
+            tables.results_table(found, html, style, self._analysis.sample.naming.heading),
+            sentences.report(found, html, style),
+            self.methods("html", references=True),
+            target,
+        )
+
+    def plot_forest(self, ax: Axes | None = None) -> Axes:
+        """Draw each row's estimate and 95% interval with its B, and last any pooled effect.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. A new figure by default.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import bayesnull as bn
+        >>> studies = bn.bayes_factor([0.6, -0.3, 0.45], 0.12, prior=bn.HalfNormal(0.4))
+        >>> ax = studies.combine("random").plot_forest()
+        """
+        return plot_forest(self._analysis, ax)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the prior and the likelihood for one row, or the evidence per row for many.

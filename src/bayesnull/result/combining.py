@@ -176,7 +176,8 @@ def _remarks(analysis: Analysis, rows: Codes) -> dict[str, str]:
     )
     distinct = list(dict.fromkeys(filter(None, chain.from_iterable(notes))))
     shown = [*distinct[:_MOST_NOTES], *["see the rows for more"] * (len(distinct) > _MOST_NOTES)]
-    return {"scale": shared(analysis.sample.remark("scale", rows), ""), "notes": "; ".join(shown)}
+    kept = {name: shared(analysis.sample.remark(name, rows), "") for name in ("scale", "symbol")}
+    return kept | {"notes": "; ".join(shown)}
 
 
 def _hypotheses(analysis: Analysis, rows: Codes) -> Hypotheses:

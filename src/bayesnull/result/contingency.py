@@ -14,7 +14,7 @@ from bayesnull.engine.contingency import TableCurves
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding, sentences
 from bayesnull.present.contingency import methods_paragraph, table_in_words
-from bayesnull.present.finding import Finding
+from bayesnull.present.finding import Finding, Style
 from bayesnull.present.markup import Format, markup_for
 from bayesnull.result.evidence import Evidence, evidence_columns
 from bayesnull.result.layout import Layout
@@ -151,7 +151,7 @@ class Contingency(Evidence):
         return f"{shown}\n... and {more:,} more" if more > 0 else shown
 
     def _sentences(self, rows: Codes, format: Format) -> str:
-        return sentences.report(self._findings(rows), markup_for(format), "M")
+        return sentences.report(self._findings(rows), markup_for(format), Style())
 
     def _known_rows(self) -> Codes:
         if not len(rows := self._rows[~np.isnan(self._log_bf)]):

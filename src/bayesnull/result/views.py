@@ -50,6 +50,7 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         "notes": pick(notes(analysis), rows),
         "side": pick(sides(analysis), rows),
         "opposite": opposite(analysis)[rows],
+        "symbol": analysis.sample.remark("symbol", rows),
         "log_bf": analysis.log_bf[rows],
         "threshold": pick(analysis.hypotheses.threshold, rows),
     }

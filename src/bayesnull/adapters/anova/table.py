@@ -101,7 +101,7 @@ class _Table:
         if names.dtype.kind in "OU":
             names = pd.Index(list(map(" x ".join, self.factors)), dtype="str").where(names.notna())
         self.term = names
-        outer = self.labels.droplevel([-1]) if self.labels.nlevels > 1 else None
+        outer = self.labels.droplevel(-1) if isinstance(self.labels, pd.MultiIndex) else None
         if outer is not None and not columns.has("term"):
             self.term = pd.MultiIndex.from_arrays([flat_terms(outer), names])
 

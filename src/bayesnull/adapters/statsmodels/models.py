@@ -121,6 +121,7 @@ def read_margins(margins: Any) -> Effects:
     return replace(
         effects,
         df=df,
+        symbol="b",
         df_rule=degrees.rule,
         notes=missing_df_notes(df, effects.se),
         overlap=overlap(_values(fit.params), margins.margeff_cov),
@@ -155,6 +156,7 @@ def _with_inference(effects: Effects, fit: Any, parameters: Codes, columns: Code
     return replace(
         effects,
         df=df,
+        symbol="b",
         df_rule=degrees.rule,
         notes=missing_df_notes(df, effects.se),
         overlap=overlap(_values(fit.params), covariance),

@@ -46,6 +46,13 @@ from bayesnull.designs.weights import (
 from bayesnull.effects import Effects, Texts, join_notes
 from bayesnull.errors import BayesNullError
 
+_RATIOS = frozendict(
+    {
+        "log odds scale": "log odds ratio",
+        "log hazard scale": "log hazard ratio",
+        "log scale": "log ratio",
+    }
+)
 _HINT = "Name a column that the right-hand side of the formula uses, as 'dose' for C(dose)."
 _NEGLIGIBLE = 1e-8
 _FAILURES = (
@@ -97,10 +104,12 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
         )
         check_averages(fit, contrasts, labels, grids[key])
         notes = join_notes(scale_note(fit), held_note(predictors, axes), contrasts.notes, failure)
-        parts.append((contrasts.terms, rows, estimate, se, n_eff, notes))
+        is_ratio = contrasts.compares_means(labels) & bool(compared)
+        scale = np.where(is_ratio, _ratio_scale(fit, len(compared)), "").astype(object)
+        parts.append((contrasts.terms, rows, estimate, se, n_eff, notes, scale))
 
     keys = level_grid(held)
-    term, rows, estimate, se, n_eff, notes = side_by_side(parts, len(keys))
+    term, rows, estimate, se, n_eff, notes, scale = side_by_side(parts, len(keys))
     degrees, count = degrees_of_freedom(fit), rows.shape[1]
     df, covariance = degrees.each(rows), coefficient_covariance(fit, degrees)[:count, :count]
     if (unseen := missing_df_notes(df, se)) is not None:
@@ -114,12 +123,19 @@ def model_contrast_effects(fit: Any, weights: Weights, *, by: ColumnNames, null:
         null=null,
         n_eff=n_eff,
         keys=repeat_keys(keys, len(term)),
+        scale=scale if scale.any() else None,
         notes=notes,
         overlap=overlap(np.asarray(fit.params), covariance, rows),
         df_rule=degrees.rule,
         details=fit_details(fit),
     )
     return refuse_failures(effects, grouped=bool(simple))
+
+
+def _ratio_scale(fit: Any, differences: int) -> str:
+    """Name a difference of logs. A difference of such differences is only a ratio of ratios."""
+    scale = _RATIOS.get(scale_note(fit), "")
+    return "log ratio" if scale and differences > 1 else scale
 
 
 def _by_factors(by: ColumnNames, columns: Sequence[Hashable]) -> list[Hashable]:

@@ -61,8 +61,10 @@ def plot_bars(
     least, most = thresholds.min(), thresholds.max()
     ends = np.clip(log_bf, *np.array([-1, 1]) * max(_LONGEST, 2 * math.log(most)))
     low, high = padded_range(ends, most)
-    # Each B is written across the line from its bar, so both sides need room.
-    low, high = min(low, -0.3 * high), max(high, -0.3 * low)
+    if labelled:
+        # Each B is written past the end of its bar.
+        room = 0.12 * (high - low) * 60 / min(look.letters_across(ax), 60)
+        low, high = low - room * (np.nanmin(ends) < 0), high + room * (np.nanmax(ends) >= 0)
     place = evidence_axis(ax, ax.xaxis, low, high, least)
     if least < most:
         levels, edges = np.log(thresholds).repeat(2), np.arange(count + 1).repeat(2)[1:-1] - 0.5
@@ -72,7 +74,7 @@ def plot_bars(
     if labelled:
         tips = np.where(abs(ends) < abs(log_bf), 0.025 * (high - low) * np.sign(ends), 0)
         keys = _draw_bars(ax, place(0.0), place(ends), place(ends + tips), kinds)
-        _write_values(ax, place(0.0), log_bf, thresholds)
+        _write_values(ax, place(ends + tips), log_bf, thresholds)
     else:
         cut = np.where(log_bf > ends, high, np.where(log_bf < ends, low, ends))
         keys = _draw_lines(ax, place(0.0), place(cut), kinds)
@@ -131,17 +133,17 @@ def _draw_lines(ax: Axes, foot: float, ends: Floats, kinds: NDArray[np.int8]) ->
     return [Line2D([], [], color=look.GREY), *dots]
 
 
-def _write_values(ax: Axes, foot: float, log_bf: Floats, thresholds: Floats) -> None:
-    """Write B beside each bar's foot, where there is room however long the bar is."""
+def _write_values(ax: Axes, ends: Floats, log_bf: Floats, thresholds: Floats) -> None:
+    """Write B at the end of each bar."""
     centres = _centres(*log_bf.shape)[0]
     for prior, row in np.argwhere(~np.isnan(log_bf)):
         value = log_bf[prior, row]
         ax.annotate(
             rounding.bayes_factor(value, thresholds[row]),
-            (foot, centres[prior, row]),
-            xytext=(4 if value < 0 else -4, 0),
+            (ends[prior, row], centres[prior, row]),
+            xytext=(-3 if value < 0 else 3, 0),
             textcoords="offset points",
-            ha="left" if value < 0 else "right",
+            ha="right" if value < 0 else "left",
             va="center_baseline",
             fontsize="small",
             color=look.INK,
