@@ -37,6 +37,8 @@ def difference(rate, sizes, rng, studies):
 ROUTES = {
     "`contingency`, 2 × 2, rows of 5 and 100": partial(table, [0.1, 0.9], [5, 100], "rows", 1),
     "`contingency`, 3 × 4, 24 cases, margins from H0's prior": partial(free_margins, (3, 4), 24),
+    "`contingency`, 5 × 5, 50 cases, even margins": partial(table, [0.2] * 5, [10] * 5, "total", 1),
+    "`contingency`, 3 × 4, 24 cases, even margins": partial(table, [0.25] * 4, [8] * 3, "total", 1),
     "`contingency`, concentration 5": partial(table, [0.2, 0.3, 0.5], [10, 60], "rows", 5),
     "`proportion_difference`, 1% of 10 and 300": partial(difference, 0.01, [10, 300]),
     "`proportion_difference`, 80% of 5 and 200": partial(difference, 0.8, [5, 200]),

@@ -81,7 +81,7 @@ def read_odds_ratio(result: Any) -> Effects:
     with np.errstate(all="ignore"):
         widths: Floats = np.diff(np.log([result.confidence_interval(each) for each in levels]))
     se = widths.ravel() / (2 * ndtri((1 + np.array(levels)) / 2))
-    if not (np.isfinite(se).all() and np.isclose(*se, rtol=1e-9, atol=0)):
+    if not (np.isfinite(se).all() and np.isclose(se[0], se[1], rtol=1e-9, atol=0)):
         raise BayesNullError(
             "A conditional odds ratio has no SE, nor has one with an empty cell. Pass the counts "
             "to bayesnull.log_odds_ratio."

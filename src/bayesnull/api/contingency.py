@@ -8,7 +8,6 @@ import numpy as np
 from bayesnull._util.arrays import Codes
 from bayesnull._util.checks import as_number, check_choice, check_limit, checked_threshold, refuse
 from bayesnull._util.frames import takes_polars
-from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.adapters.crosstab import ends_in_sums, read_crosstab
 from bayesnull.designs.columns import ColumnNames, as_list
 from bayesnull.designs.long.counts import Totals, cross
@@ -20,7 +19,7 @@ from bayesnull.result.layout import Layout
 from bayesnull.result.naming import Naming
 
 MOST_OBSERVATIONS = 10**9
-_SWAYED = "this verdict rests on the margins, which the prior expects to be more even under H1"
+_SWAYED = "B was capped by the G test, because even margins alone favour H1 in so sparse a table"
 _TOO_FEW = "fewer than two rows or two columns have any observations"
 
 
@@ -100,9 +99,7 @@ def contingency(
     check_limit(int(curves.totals.max()), MOST_OBSERVATIONS, "A table's total", "Check the counts.")
     log_bf = np.full(count, np.nan)
     log_bf[testable] = curves.own(testable)
-    neutral = verdict_codes(curves.without_margins(np.arange(count)), threshold)
-    verdict = verdict_codes(log_bf, threshold)
-    swayed = (verdict != neutral) & (verdict != VERDICTS.index("insensitive"))
+    swayed = np.greater(*curves.uncapped(np.arange(count), np.zeros(count)))
     caveats = np.select([~testable, swayed], [_TOO_FEW, _SWAYED], "")
     notes = np.asarray(join_notes(note, caveats), dtype=object)
     naming = Naming(count, labels, picked=term if labels is None else None)

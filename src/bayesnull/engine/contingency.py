@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.special import betaln, gammaln
+from scipy.special import betaln, chdtrc, gammaln, xlogy
 
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull.engine.terrain import Terrain
@@ -25,6 +25,11 @@ class Tallies(NamedTuple):
     """Where each table's counts start, and where the last one's end."""
     categories: Codes
     """How many counts each table has, with its zeros."""
+
+    def sums(self, values: Any) -> Floats:
+        """Add up each table's values, of which there is one for each count."""
+        owner = np.repeat(np.arange(len(self.categories)), np.diff(self.starts))
+        return np.bincount(owner, values, len(self.categories))
 
     def log_chance(self, tables: Codes, weight: Floats) -> Floats:
         """Give the log probability of the observations, in order, under a symmetric Dirichlet."""
@@ -56,7 +61,7 @@ class TableCurves:
     @cached_property
     def totals(self) -> Floats:
         """The number of observations in each table."""
-        return np.diff(np.append(0, np.cumsum(self.rows.counts))[self.rows.starts])
+        return self.rows.sums(self.rows.counts)
 
     def own(self, rows: Any) -> Floats:
         """Give log B at the chosen concentration."""
@@ -65,11 +70,32 @@ class TableCurves:
 
     def at(self, rows: Any, x: Floats) -> Floats:
         """Give log B for each of the tables in `rows`, at its x."""
-        return self._log_bf(rows, self.concentration * np.exp(x), {self.fixed})
+        return np.minimum(*self.uncapped(rows, x))
 
-    def without_margins(self, rows: Codes) -> Floats:
-        """Give log B if H0 expected the same margins as H1, so that they were no evidence."""
-        return self._log_bf(rows, np.full(len(rows), self.concentration), {"rows", "columns"})
+    def uncapped(self, rows: Any, x: Floats) -> tuple[Floats, Floats]:
+        """Give Gunel and Dickey's log B, and the most that the association can bear out.
+
+        Their H1 expects more even margins than H0, which can pass for dependence in a sparse table.
+        So B may not exceed 1 / p, times the B with the margins divided out if that is above 1.
+        """
+        weight = self.concentration * np.exp(x)
+        without_margins = self._log_bf(rows, weight, {"rows", "columns"})
+        cap = np.maximum(without_margins, 0) - self._log_p[rows]
+        return self._log_bf(rows, weight, {self.fixed}), cap
+
+    @cached_property
+    def _log_p(self) -> Floats:
+        """Of the G test, with Williams' (1976) correction."""
+        total = self.totals
+        g = xlogy(total, total) + self.cells.sums(xlogy(self.cells.counts, self.cells.counts))
+        df = correction = np.ones(len(total))
+        with np.errstate(all="ignore"):
+            for margin in (self.rows, self.columns):
+                g = g - margin.sums(xlogy(margin.counts, margin.counts))
+                df = df * (margin.sums(margin.counts > 0) - 1)
+                inverse = margin.sums(np.where(margin.counts > 0, 1 / margin.counts, 0))
+                correction = correction * (total * inverse - 1)
+            return np.log(chdtrc(df, np.maximum(2 * g, 0) / (1 + correction / (6 * total * df))))
 
     def _log_bf(self, rows: Codes, weight: Floats, fixed: set[str]) -> Floats:
         log_bf = self.cells.log_chance(rows, weight)
