@@ -66,10 +66,10 @@ def test_each_group_has_its_own_table():
     assert [label.get_text() for label in result.plot().get_yticklabels()] == ["north", "south"]
 
 
-def test_a_verdict_that_the_margins_decide_says_so():
+def test_even_margins_alone_do_not_support_dependence():
     even = bn.contingency(1 + 3 * np.eye(5) + np.roll(np.eye(5), 1, axis=0))
-    assert even.evidence == "H1"
-    assert "rests on the margins" in even.report()
+    assert even.evidence == "insensitive"
+    assert "capped" in even.report()
     assert "Note" not in bn.contingency([[30, 5], [5, 30]]).report()
 
 

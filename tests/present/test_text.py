@@ -188,9 +188,14 @@ def test_repeated_terms_take_their_labels():
     table = MODEL.loc[[1, 1]].set_axis(pd.Index(["young", "old"]))
     result = bn.bayes_factor(table, bn.Point(1))
     assert result["old"].report().startswith("old: dose: ")
-    for label, message in (("dose", "names 2 rows"), ("olde", "No row"), (slice(1), "one row")):
+    for label, message in (("dose", "Did you mean 'old: dose'"), ("olde", "No row"), (slice(1), "one row")):
         with pytest.raises(bn.BayesNullError, match=message):
             result[label]
+
+
+def test_a_name_that_two_rows_share_is_refused():
+    with pytest.raises(bn.BayesNullError, match="names 2 rows"):
+        bn.bayes_factor(MODEL.loc[[1, 1]], bn.Point(1))["dose"]
 
 
 def test_a_row_picked_by_position_has_no_name():

@@ -76,11 +76,11 @@ class TableCurves:
         """Give Gunel and Dickey's log B, and the most that the association can bear out.
 
         Their H1 expects more even margins than H0, which can pass for dependence in a sparse table.
-        So B may not exceed 1 / p, times the B with the margins divided out if that is above 1.
+        So B may not exceed 1 / √p, times the B with the margins divided out if that is above 1.
         """
         weight = self.concentration * np.exp(x)
         without_margins = self._log_bf(rows, weight, {"rows", "columns"})
-        cap = np.maximum(without_margins, 0) - self._log_p[rows]
+        cap = np.maximum(without_margins, 0) - self._log_p[rows] / 2
         return self._log_bf(rows, weight, {self.fixed}), cap
 
     @cached_property
