@@ -1,5 +1,6 @@
 """`Effects`: what every source and design is reduced to, and its form as a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -65,6 +66,11 @@ class Effects:
         """What results are attached to: the caller's table, or else the effects table."""
         return self.to_frame() if self.source is None else self.source
 
+    @property
+    def index(self) -> pd.Index:
+        """The row labels of `table`."""
+        return pd.RangeIndex(len(self)) if self.source is None else self.source.index
+
     def remarks(self) -> dict[str, Texts]:
         """Give those of `REMARKS` that are set."""
         return {name: text for name in REMARKS if (text := getattr(self, name)) is not None}
@@ -73,15 +79,14 @@ class Effects:
         """Give one of `NUMBERS` or `JOINT` for every row, without copying a constant."""
         return np.broadcast_to(getattr(self, role), len(self))
 
-    def to_frame(self) -> pd.DataFrame:
-        """Write the effects table: the keys, `COLUMNS`, the details, the scale and the notes."""
-        columns = {"term": flat_terms(self.term).array}
-        columns |= {role: self.per_row(role).astype(float, copy=False) for role in NUMBERS}
-        if self.f is not None:
-            columns |= {role: self.per_row(role).astype(float, copy=False) for role in JOINT}
+    def to_frame(self, results: Mapping[str, Any] = frozendict()) -> pd.DataFrame:
+        """Write the effects table: the keys, `COLUMNS`, the details, scale, notes and `results`."""
+        roles = NUMBERS if self.f is None else (*NUMBERS, *JOINT)
+        columns = {"term": flat_terms(self.term).array.copy()}
+        columns |= {role: np.full(len(self), getattr(self, role), dtype=float) for role in roles}
         texts = {"scale": self.scale, "note": self.notes}
         columns |= self.details | {name: text for name, text in texts.items() if text is not None}
-        return with_keys(pd.DataFrame(columns), self.keys)
+        return with_keys(pd.DataFrame({**columns, **results}, copy=False), self.keys)
 
 
 def fingerprint(*numbers: Values) -> str:

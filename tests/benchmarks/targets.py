@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import baselines
@@ -42,24 +43,24 @@ def jobs(random):
     yield (
         "`attach`, half-normal, 1e6 rows",
         "quad loop",
-        300,
+        800,
         attach(large),
         loop(baselines.half_normal),
     )
     yield (
         "`attach` with regions, 1e5 rows",
         "`brentq` over the quad loop",
-        100,
+        300,
         attach(table, robustness=True),
         loop(baselines.region, 100),
     )
     for name, target, prior, baseline in (
-        ("half-normal", 30, half_normal, baselines.t_half_normal),
-        ("half-Cauchy", 15, bn.HalfCauchy(SCALE), baselines.t_half_cauchy),
+        ("half-normal", 120, half_normal, baselines.t_half_normal),
+        ("half-Cauchy", 120, bn.HalfCauchy(SCALE), baselines.t_half_cauchy),
     ):
         ours = attach(table, prior, likelihood="t")
         yield f"t likelihood × {name}, 1e5 rows", "quad loop", target, ours, loop(baseline)
-    for name, target, side in (("two-sided", 100, "two-sided"), ("one-sided", 10, "greater")):
+    for name, target, side in (("two-sided", 1000, "two-sided"), ("one-sided", 50, "greater")):
         ours = partial(bn.bayes_factor_t, t, n, prior=bn.JZS(alternative=side)), len(t)
         yield f"{name} JZS, 1e5 rows", "pingouin, two-sided", target, ours, pingouin
 
@@ -70,12 +71,22 @@ def jobs(random):
         theirs = each(partial(pg.bayesfactor_pearson, alternative=side), pairs), len(pairs)
         yield f"{name} correlation, 1e5 rows", f"pingouin, {name}", target, ours, theirs
 
+    informed = bn.Standardized(bn.StudentT(0.35, 0.102, 3).truncate(lower=0))
+    ours = partial(bn.bayes_factor_t, t[:30_000], n[:30_000], informed), 30_000
+    yield "informed prior on d, 3e4 rows", "pingouin, two-sided", 12, ours, pingouin
+    ours = bn.bayes_factor_t(t[:3000], n[:3000], informed).robustness_region, 3000
+    yield "its regions, 3,000 rows", "pingouin, two-sided", 1, ours, pingouin
+    df1 = random.integers(2, 7, len(t))
+    f = (t * t + random.chisquare(df1 - 1)) / df1
+    ours = partial(bn.bayes_factor_f, f, df1, n * df1, design="between"), len(t)
+    yield "joint F, JZS, 1e5 rows", "pingouin, two-sided", 100, ours, pingouin
+
     def one_half_normal(estimate, se, df, scale):
         return bn.bayes_factor(estimate, se, df, prior=bn.HalfNormal(scale)).bf10
 
-    yield "one half-normal value", "one pingouin call", 2, loop(one_half_normal), pingouin
+    yield "one half-normal value", "one pingouin call", 6, loop(one_half_normal), pingouin
     ours = each(lambda t, n: bn.bayes_factor_t(t, n).bf10, tests), BASELINE_ROWS
-    yield "one JZS value", "one pingouin call", 1, ours, pingouin
+    yield "one JZS value", "one pingouin call", 4, ours, pingouin
 
     data = pd.DataFrame(random.normal(size=(25, 3)), columns=["y", "a", "b"])
     fit = smf.ols("y ~ a + b", data).fit()
@@ -83,7 +94,14 @@ def jobs(random):
     fitting = lambda: smf.ols("y ~ a + b", data).fit(), 1
     for name, prior in (("one prior", bn.HalfNormal(0.5)), ("a prior each", priors)):
         ours = partial(bn.attach, fit, prior), 1
-        yield f"`attach(fit)`, 3 terms, regions, {name}", "fitting the model", 0.5, ours, fitting
+        yield f"`attach(fit)`, 3 terms, regions, {name}", "fitting the model", 2, ours, fitting
+
+    nested = pd.DataFrame(random.normal(size=(2000, 2)), columns=["y", "x"])
+    nested["id"] = np.arange(2000) // 10
+    nested["y"] += random.normal(size=200)[nested["id"]]
+    fitting = lambda: smf.mixedlm("y ~ x", nested, groups="id").fit(), 1
+    ours = partial(bn.tidy, fitting[0]()), 1
+    yield "Satterthwaite's df, 200 groups", "fitting the MixedLM", 2, ours, fitting
 
     long = pd.DataFrame(
         {
@@ -130,11 +148,16 @@ def jobs(random):
 
 
 def main(random, wanted):
-    print("| job | time per row or call | baseline | its time | speed-up | target |")
+    print("| job | time per row or call | baseline | speed-up | on one thread | target |")
     print("|---|--:|---|--:|--:|--:|")
     for name, baseline, target, (ours, rows), (theirs, their_rows) in jobs(random):
         if wanted in name:
-            mine, other = np.divide(best_times(ours, theirs, seconds=4), [rows, their_rows])
+            # bayesnull starts no threads of its own inside a worker.
+            with ThreadPoolExecutor(1) as worker:
+                alone = partial(lambda job, pool: pool.submit(job).result(), ours, worker)
+                times = best_times(ours, alone, theirs, seconds=3)
+            mine, single, other = np.divide(times, [rows, rows, their_rows])
             missed = "" if other / mine >= target else ", missed"
-            cells = name, duration(mine), baseline, duration(other), f"{other / mine:.3g}×"
+            one = f"{other / single:.3g}×" if rows >= 2000 else ""
+            cells = name, duration(mine), baseline, f"{other / mine:.3g}×", one
             print("|", " | ".join(cells), f"| {target}×{missed} |", flush=True)

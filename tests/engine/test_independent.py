@@ -145,3 +145,12 @@ def test_a_new_family_needs_only_its_kernel():
     upper = result.robustness_region()[1]
     at_end = averaged(stats.t(9, 2, 1.5).pdf, stats.logistic(upper, 2 * upper), 0, INF)
     assert at_end == pytest.approx(1 / 3, rel=1e-6)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_one_sided_jzs_equals_the_quadrature_of_its_prior(sign):
+    rng = np.random.default_rng(6)
+    t, n, r = np.exp(rng.uniform([-2, 0.7, -4], [3.5, 9, 2], (400, 3)).T)
+    formula = bn.bayes_factor_t(sign * t, n, bn.JZS(r, "greater"))
+    general = bn.bayes_factor_t(sign * t, n, bn.Standardized(bn.StudentT(0, r, 1).truncate(0)))
+    np.testing.assert_allclose(formula.log_bf10, general.log_bf10, rtol=1e-8, atol=1e-8)

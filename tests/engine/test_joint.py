@@ -44,6 +44,16 @@ def test_one_df_is_the_two_sided_test_and_the_limit_of_more(prior):
     assert_allclose(near.log_bf10, bn.bayes_factor_t(t, 20, on_d).log_bf10, 1e-7)
 
 
+def test_the_rule_for_jzs_equals_the_adaptive_one():
+    rng = np.random.default_rng(2)
+    f, k, df, s = np.exp(rng.uniform([-5, 0.01, 0, -6], [6, 4.3, 12, 7], (3000, 4)).T)
+    quick, general = (
+        bn.bayes_factor_f(f, k, df, prior, n_eff=1).log_bf10
+        for prior in (bn.JZS(s), bn.Standardized(bn.StudentT(0, s, 1)))
+    )
+    assert_allclose(quick, general, rtol=1e-8, atol=1e-8)
+
+
 def test_extreme_rows_against_a_dense_sum():
     rng = np.random.default_rng(1)
     f, k, df, s = np.exp(rng.uniform([-5, 0.1, 0, -6], [8, 6, 12, 9], (60, 4)).T)

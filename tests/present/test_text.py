@@ -188,7 +188,11 @@ def test_repeated_terms_take_their_labels():
     table = MODEL.loc[[1, 1]].set_axis(pd.Index(["young", "old"]))
     result = bn.bayes_factor(table, bn.Point(1))
     assert result["old"].report().startswith("old: dose: ")
-    for label, message in (("dose", "Did you mean 'old: dose'"), ("olde", "No row"), (slice(1), "one row")):
+    for label, message in (
+        ("dose", "Did you mean 'old: dose'"),
+        ("olde", "No row"),
+        (slice(1), "one row"),
+    ):
         with pytest.raises(bn.BayesNullError, match=message):
             result[label]
 

@@ -1,5 +1,6 @@
 """Numbers that are a constant, or have one value per row."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -32,3 +33,8 @@ def shared(values: Any, otherwise: Any) -> Any:
 def some(mask: Any) -> Any:
     """Say whether any is true. `np.any` takes longer on one value than a whole formula does."""
     return mask if type(mask) in (bool, np.bool_) else np.count_nonzero(mask)
+
+
+def is_endless(limit: Values) -> bool:
+    """Say whether a limit is the same infinity in every row."""
+    return isinstance(limit, float) and math.isinf(limit)

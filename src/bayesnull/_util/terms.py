@@ -1,5 +1,6 @@
 """Name terms, and tell intercepts from effects."""
 
+import re
 from functools import reduce
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 # The prefixes are an outer label, such as "b vs a: ", and a zero-inflated model's second part.
 _INTERCEPT = r"(?i)\s*(?:.+: |inflate_)?\(?(?:intercept|const|constant|_cons)\)?\s*ᵃ?\s*"
 _FRAGMENTS = ("cons", "intercept")
-_FEW = 1000
+_HANDFUL, _FEW = 100, 1000
 
 
 def flat_terms(term: pd.Index) -> pd.Index:
@@ -60,6 +61,8 @@ def _spread(marks: NDArray[np.bool_], codes: NDArray[np.integer]) -> NDArray[np.
 
 
 def _spell_intercept(term: pd.Index) -> NDArray[np.bool_]:
+    if len(term) <= _HANDFUL:
+        return np.array([re.fullmatch(_INTERCEPT, str(name)) for name in term.tolist()], dtype=bool)
     return np.asarray(term.astype(str).str.fullmatch(_INTERCEPT, na=False), dtype=bool)
 
 

@@ -97,7 +97,7 @@ def least_se(estimate: Values, g_squared: Values) -> Values:
     A normal's largest B is exp(z² / 2), and the exact one's is exp(G² / 2). The slack of 1 leaves
     ordinary data with their familiar SE.
     """
-    return abs(estimate) / np.sqrt(g_squared + 1)
+    return np.abs(estimate) / np.sqrt(g_squared + 1)
 
 
 def _corrected(cells: Floats, correction: float) -> Floats:

@@ -95,7 +95,7 @@ class GroupedData:
         if not pd.api.types.is_list_like(null):
             return replace(effects, null=as_number(null, "null"))
         values = per_effect(effects, null, "null")
-        check_quantity("null", values, effects.table.index)
+        check_quantity("null", values, effects.index)
         return replace(effects, null=values)
 
     def bind(

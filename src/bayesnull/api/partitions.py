@@ -20,9 +20,15 @@ from bayesnull.adapters.reading import Part, read_part
 from bayesnull.adapters.tables.overlap import MOST_ROWS
 from bayesnull.api.pipeline import Settings
 from bayesnull.api.sources import read
-from bayesnull.api.table_priors import Census, by_name, census_of, merge_censuses, needs_units
+from bayesnull.api.table_priors import (
+    Census,
+    Priors,
+    by_name,
+    census_of,
+    merge_censuses,
+    needs_units,
+)
 from bayesnull.errors import BayesNullError
-from bayesnull.priors import Prior
 from bayesnull.result.recall import recorded_suffixes
 
 type Attach = Callable[[pd.DataFrame, Census | None], pd.DataFrame]
@@ -47,7 +53,7 @@ def is_dask_frame(source: object) -> bool:
 def attach_lazily(
     source: Any,
     attach: Attach,
-    prior: Prior | Mapping[Any, Prior],
+    prior: Priors,
     settings: Settings,
     overrides: dict[str, Any],
 ) -> Any:

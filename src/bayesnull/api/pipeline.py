@@ -108,7 +108,7 @@ def analyse_effects(
         observed |= correlations(effects, h1)
     elif "r" in counts:
         check_reanalysis(effects, hypotheses)
-    naming = _naming(effects) if keep else Naming(len(effects), effects.table.index)
+    naming = _naming(effects) if keep else Naming(len(effects), effects.index)
     remarks = {name: copy(text) for name, text in effects.remarks().items()}
     sample = Sample(observed, naming, remarks)
     check_sizes(sample, hypotheses)
@@ -119,29 +119,29 @@ def with_results(
     effects: Effects, analysis: Analysis, robustness: bool, suffix: str
 ) -> pd.DataFrame:
     """Add an analysis and its record to the table of its effects."""
-    table = effects.table
-    names = {name: name + suffix for name in (*RESULTS, *(REGION if robustness else ()), RECORD)}
-    # Only the note of a table that was built here may be rewritten.
-    is_taken = effects.source is not None and Names(table.columns).find("note" + suffix)
-    note = ("bayesnull_note" if is_taken else "note") + suffix
-    if taken := [name for name in (*names.values(), *[note] * bool(is_taken)) if name in table]:
+    groups = grouped_by([] if effects.keys is None else effects.keys.columns.tolist())
+
+    def results(note: str, *fields: Any) -> dict[str, Any]:
+        columns = result_columns(analysis, robustness)
+        columns[RECORD] = text_column(record(analysis, groups, *fields), len(effects))
+        return {(note if name == "note" else name) + suffix: v for name, v in columns.items()}
+
+    if (table := effects.source) is None:
+        return effects.to_frame(results("note"))
+    note = "bayesnull_note" if Names(table.columns).find("note" + suffix) else "note"
+    names = [name + suffix for name in (*RESULTS, *(REGION if robustness else ()), note, RECORD)]
+    if taken := [name for name in names if name in table]:
         raise BayesNullError(
             f"The table already has {listing(taken)}, and nothing is overwritten. "
             "Pass suffix=, such as suffix='_2', to add a second set of results."
         )
-    names["note"] = note
-    fields: list[Any] = [grouped_by([] if effects.keys is None else effects.keys.columns.tolist())]
-    if effects.source is not None:
-        shown = "estimate", "se", "df", *(() if effects.f is None else JOINT)
-        if absent := [role for role in shown if role not in table.columns]:
-            table = with_columns(table, {role: effects.per_row(role) for role in absent})
-        fields += unshown(analysis, table, effects.term)
-    results = result_columns(analysis, robustness)
-    results[RECORD] = text_column(record(analysis, *fields), len(effects))
+    shown = "estimate", "se", "df", *(() if effects.f is None else JOINT)
+    if absent := [role for role in shown if role not in table.columns]:
+        table = with_columns(table, {role: effects.per_row(role) for role in absent})
+    added = results(note, *unshown(analysis, table, effects.term))
     # pandas copies an array that it is given, but not a Series.
     return with_columns(
-        table,
-        {names[name]: pd.Series(v, index=table.index, copy=False) for name, v in results.items()},
+        table, {name: pd.Series(v, index=table.index, copy=False) for name, v in added.items()}
     )
 
 

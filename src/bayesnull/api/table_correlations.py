@@ -21,7 +21,7 @@ def correlations(effects: Effects, h1: Sequence[Assignment]) -> Observed:
     """Give r and n in the rows whose prior is on a correlation, or nothing if none is."""
     if not any(prior.quantity == "correlation" for prior, _ in h1):
         return {}
-    z, se, labels = effects.per_row("estimate"), effects.per_row("se"), effects.table.index
+    z, se, labels = effects.per_row("estimate"), effects.per_row("se"), effects.index
     wanted = (described(h1, "quantity", len(effects)) == "correlation") & ~np.isnan(z + se)
     scale = np.asarray("" if effects.scale is None else effects.scale, dtype=object)
     refuse(
@@ -69,5 +69,5 @@ def _check_null(effects: Effects, rows: Mask | bool) -> None:
         effects.null,
         "With the exact likelihood of r, null must be 0",
         "To test another correlation, use bn.bayes_factor_r(r, n, against=bn.Point(0.3)).",
-        effects.table.index,
+        effects.index,
     )

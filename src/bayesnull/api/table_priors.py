@@ -65,7 +65,7 @@ def merge_censuses(parts: list[Census], names: list[Any]) -> Census:
 
 def by_name(priors: Mapping[Any, Any]) -> dict[Any, Prior]:
     """Write ``{group: {term: prior}}`` as ``{(group, term): prior}``."""
-    named = {}
+    named: dict[Any, Prior] = {}
     for name, prior in priors.items():
         if isinstance(prior, Mapping):
             named |= {
@@ -112,6 +112,8 @@ def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list
 
 def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
     """Turn the prior's column names, Series and arrays into one value for each of `rows`."""
+    if prior.is_fixed():
+        return prior
     table = effects.table
 
     def resolve(value: Parameter) -> Floats:
@@ -135,7 +137,7 @@ def bind_to_table(prior: Prior, effects: Effects, rows: Any = None) -> Prior:
 
 def _on_groups(value: pd.Series, effects: Effects) -> pd.Series:
     """Give each row its group's value, if `value` is indexed by `by=` labels."""
-    keys, index = effects.keys, effects.table.index
+    keys, index = effects.keys, effects.index
     if keys is None or keys.columns.empty:
         return value
     named = set(value.index.names) <= set(keys.columns)
@@ -202,7 +204,7 @@ def _rows_of_groups(names: list[Any], effects: Effects) -> list[Codes] | None:
     """Find the rows of each group, or group and term, unless the names are meant as terms."""
     if effects.keys is None or effects.keys.columns.empty:
         return None
-    columns = [*(column for _, column in effects.keys.items()), flat_terms(effects.term)]
+    columns = [*(pd.Index(column) for _, column in effects.keys.items()), flat_terms(effects.term)]
     codes, levels = zip(
         *(pd.factorize(each, use_na_sentinel=False) for each in columns), strict=True
     )
@@ -314,7 +316,7 @@ def _check_units(effects: Effects, rows: Any) -> None:
             "Or pass se=, the SE of a difference between two levels, or for one numerator df the "
             "signed effect as estimate=. A table gives se only with sums of squares (pingouin's "
             "detailed=True) and terms that are all plainly factors, such as C(group).",
-            effects.table.index[at],
+            effects.index[at],
         )
 
 
@@ -331,7 +333,7 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
                 "This source does not fix it. Use bayesnull.anova on the data or the fit, or "
                 "bayesnull.compare_models. Or pass n_eff=: the subjects per level of the term, "
                 "halved if it has a between-subject factor, or N / 4 for slopes.",
-                effects.table.index[at],
+                effects.index[at],
             )
         refuse(
             tested,
@@ -340,5 +342,5 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
             "Pass n_eff= to attach or bayes_factor: n for one sample or n pairs, or "
             "n1 * n2 / (n1 + n2) for two groups. A slope or a general contrast has none, so give "
             "it a prior in its own units.",
-            effects.table.index[at],
+            effects.index[at],
         )

@@ -21,7 +21,7 @@ type LogIntegrand = Callable[[Any, Floats, Floats], Floats]
 
 _ORDER = 48
 _TOLERANCE = 1e-9
-_PANELS_IN_CACHE = 320
+_PANELS_IN_CACHE = 1200
 # Past these, rounding noise is being chased.
 _MOST_ROUNDS, _MOST_PANELS_A_ROW = 120, 600
 # An open end is cut this many spans out, where even two Cauchy tails have nothing left.

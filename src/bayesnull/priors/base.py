@@ -56,6 +56,9 @@ class Prior:
         for name, value in vars(self).items():
             if self._is_parameter(name, value):
                 vars(self)[name] = frozen(value, name)
+        if self.is_fixed():
+            self.check(None)
+            return
         values = list(self.parameters())
         if any(isinstance(value, str) for value in values):
             return  # Checked once a table supplies the column.
@@ -163,6 +166,19 @@ class Prior:
             elif self._is_parameter(name, value):
                 yield value
 
+    def is_fixed(self) -> bool:
+        """Say whether every parameter is one number."""
+        for name, value in vars(self).items():
+            if type(value) is float:
+                continue
+            if not (
+                value.is_fixed()
+                if isinstance(value, Prior)
+                else isinstance(value, float) or not self._is_parameter(name, value)
+            ):
+                return False
+        return True
+
     def mapped(self, change: Callable[[Parameter], Parameter]) -> Self:
         """Apply `change` to each parameter that is not a constant, without checks."""
         copy = object.__new__(type(self))
@@ -176,7 +192,7 @@ class Prior:
 
     def bound(self, resolve: Callable[[Parameter], Values], labels: Labels) -> Self:
         """Replace Series and column names by the arrays that `resolve` gives, and check them."""
-        if all(isinstance(value, float) for value in self.parameters()):
+        if self.is_fixed():
             return self
         prior = self.mapped(resolve)
         prior._check_all(labels)

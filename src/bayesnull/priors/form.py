@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Values, magnitude, pick, some
+from bayesnull._util.arrays import Floats, Values, is_endless, magnitude, pick, some
 lazy from bayesnull.priors.base import Prior
 
 type Limits = tuple[Values, Values]
 
+_UNMOVED = (0.0, np.inf, -np.inf)
 LOG_HALF = np.log(0.5)
 # Below this, a probability has lost digits to underflow.
 LOG_TINY = -660.0
@@ -62,10 +63,10 @@ class Form(NamedTuple):
         """Multiply the effect by a positive factor, as a change of units does."""
         return Form(
             self.family,
-            self.location * factor,
+            _scaled(self.location, factor),
             self.scale * factor,
-            self.lower * factor,
-            self.upper * factor,
+            _scaled(self.lower, factor),
+            _scaled(self.upper, factor),
             self.shape,
             self.log_mass,
             self.cuts and tuple(values * factor for values in self.cuts),
@@ -179,6 +180,11 @@ class Form(NamedTuple):
         return np.where(inside, kernel - np.log(self.scale) - self.log_mass, -np.inf)
 
 
+def _scaled(place: Values, factor: Values) -> Values:
+    # Zero and infinity stay constants, which spares the formulas many passes over the rows.
+    return place if isinstance(place, float) and place in _UNMOVED else place * factor
+
+
 def half_form(family: type[Prior], scale: Values) -> Form:
     """Keep the half of a symmetric, normalised kernel that the sign of `scale` points to."""
     far = scale * np.inf
@@ -195,6 +201,8 @@ def log_difference(high: Values, low: Values) -> Values:
 
 def symmetric_log_mass(log_cdf: Any, lower: Values, upper: Values) -> Values:
     """Give the log mass between two limits, working in the left tail where CDFs are exact."""
+    if is_endless(upper):
+        return log_cdf(-lower)
     high, low = log_cdf(np.minimum(upper, -lower)), np.minimum(lower, -upper)
     if not some(low > -np.inf):
         return high

@@ -17,7 +17,7 @@ _LONGEST_REPR = 1000
 
 def frozen(value: Parameter, name: str) -> Parameter:
     """Copy a parameter so that later changes to the caller's object cannot reach it."""
-    if isinstance(value, str):
+    if isinstance(value, str) or (type(value) is float and value == value):
         return value
     numbers = as_numbers(value, name)
     if numbers.ndim == 0:

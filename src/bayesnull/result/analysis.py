@@ -10,12 +10,12 @@ import pandas as pd
 
 from bayesnull._util.arrays import Codes, Floats, Mask, Rows, Values, pick, shared, some
 from bayesnull._util.checks import Labels
-from bayesnull._util.progress import blocks
+from bayesnull._util.progress import by_blocks
 from bayesnull.effects import Texts
 from bayesnull.engine.curves import Curves, MixedCurves, PriorCurves
 from bayesnull.engine.likelihoods import Purpose, joint_rows, likelihood_for
 from bayesnull.engine.likelihoods.base import Observed, Reading, take_rows
-from bayesnull.engine.marginal import BLOCK_ROWS, normalised
+from bayesnull.engine.marginal import normalised
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import SEVERAL
 from bayesnull.priors import Form
@@ -167,10 +167,7 @@ def analyse(sample: Sample, hypotheses: Hypotheses, purpose: Purpose = "test") -
 
 def log_bayes_factors(curves: Curves, count: int) -> Floats:
     """Evaluate every row at its prior's own size, in blocks that fit the cache."""
-    log_bf = np.empty(count)
-    for block in blocks(count, BLOCK_ROWS, "Bayes factors"):
-        log_bf[block] = curves.own(block)
-    return log_bf
+    return by_blocks(curves.own, count, "Bayes factors")
 
 
 def prior_curves(reading: Reading, h1: Form, h0: Form | None, count: int) -> PriorCurves:

@@ -23,6 +23,6 @@ def check_sizes(sample: Sample, hypotheses: Hypotheses) -> None:
         for scale, (bound, fix) in _BOUNDS.items():
             if prior.quantity == "effect" and np.any(on_scale := scales == scale):
                 lower, upper = prior.form().lower, prior.form().upper
-                size = np.minimum(prior.size, np.maximum(abs(lower), abs(upper)))
+                size = np.minimum(prior.size, np.maximum(np.abs(lower), np.abs(upper)))
                 rule = f"On the scale of {scale!r}, the size of H1 must be at most {bound}"
                 refuse(on_scale & (size > bound), size, rule, fix)

@@ -1,10 +1,13 @@
 """What a reader must know about a row beyond its B."""
 
+from functools import partial
+
 import numpy as np
 
 from bayesnull._util.arrays import Mask, Values, pick, some
+from bayesnull._util.progress import by_blocks
 from bayesnull.effects import Texts, join_notes
-from bayesnull.engine.likelihoods.base import statistic
+from bayesnull.engine.likelihoods.base import Likelihood, statistic
 from bayesnull.priors import Form
 from bayesnull.result.analysis import Analysis
 from bayesnull.result.hypotheses import described, spread
@@ -42,8 +45,15 @@ def opposite(analysis: Analysis) -> Mask:
     for part in analysis.parts:
         if some(side := _predicted_side(part.curves.prior)):
             rows = slice(None) if part.rows is None else part.rows
-            marks[rows] = part.curves.data.rules_out_side(side, _CLEAR / 2)
+            count = len(analysis) if part.rows is None else len(part.rows)
+            marks[rows] = by_blocks(
+                partial(_is_opposite, part.curves.data, side), count, dtype=bool
+            )
     return marks & ~np.isnan(analysis.log_bf)
+
+
+def _is_opposite(data: Likelihood, side: Values, rows: slice) -> Mask:
+    return data.take(rows).rules_out_side(pick(side, rows), _CLEAR / 2)
 
 
 def sides(analysis: Analysis) -> Values:

@@ -14,6 +14,7 @@ from bayesnull.result.record import RECORD, grouped_by, record, unshown
 from bayesnull.result.robustness import regions
 
 RESULTS = ("se_corrected", "prior", "bf10", "log_bf10", "evidence")
+_PIECE = 32_768
 REGION = ("rr_lower", "rr_upper")
 
 
@@ -49,9 +50,9 @@ def results_frame(analysis: Analysis, robustness: bool) -> pd.DataFrame:
 
 def _note_column(analysis: Analysis) -> Any:
     texts, is_opposite = notes(analysis), opposite(analysis)
-    if isinstance(texts, str):
+    if isinstance(texts, str) and is_opposite.any():
         choices = pd.array([texts, str(join_notes(texts, OPPOSITE))], dtype="str")
-        return choices.take(is_opposite.astype(np.intp))
+        return choices.take(is_opposite.view(np.int8))
     return text_column(with_note(texts, OPPOSITE, is_opposite), len(analysis))
 
 
@@ -59,7 +60,13 @@ def text_column(texts: Any, count: int) -> Any:
     """Hold one text per row, or repeat one."""
     if isinstance(texts, np.ndarray):
         return pd.array(texts, dtype="str")
-    return pd.array([texts], dtype="str").take(np.zeros(count, dtype=np.intp))
+    piece = pd.array([texts], dtype="str").take(np.zeros(min(count, _PIECE), dtype=np.intp))
+    if count <= _PIECE:
+        return piece
+    # Arrow's strings are joined without a copy, so all pieces share one buffer.
+    return pd.concat([pd.Series(piece, copy=False)] * -(-count // _PIECE), ignore_index=True).array[
+        :count
+    ]
 
 
 def name_columns(names: pd.Index) -> dict[Any, Any]:

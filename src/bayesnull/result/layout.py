@@ -39,6 +39,8 @@ class Layout(NamedTuple):
 
     def bind(self, prior: Prior) -> Prior:
         """Give a prior one value of each parameter per row, or a constant."""
+        if prior.is_fixed():
+            return prior
         return prior.bound(lambda value: self.flat(on_index(value, self.labels)), self.labels)
 
     def wrap(self, values: Any, name: str) -> Any:
@@ -50,12 +52,18 @@ class Layout(NamedTuple):
         return values.reshape(self.shape).copy() if self.shape else values.item()
 
 
+_ONE, _PLAIN = Layout(()), frozenset({float, int, np.float64})
+
+
 def lay_out(inputs: dict[str, Any], *priors: Prior) -> tuple[Layout, list[Floats]]:
     """Align and broadcast named inputs with the priors' parameters. Arrays are copied."""
     everything = list(inputs.values())
     for prior in priors:
         check_prior(prior)
-        everything += prior.parameters()
+        if not prior.is_fixed():
+            everything += prior.parameters()
+    if _PLAIN.issuperset(map(type, everything)):
+        return _ONE, [as_numbers(value, "") for value in everything]
     labels = next((v.index.copy() for v in everything if isinstance(v, pd.Series)), None)
     numbers = [
         as_numbers(

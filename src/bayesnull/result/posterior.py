@@ -1,20 +1,21 @@
 """How large the effect is, if H1 is true."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
-from bayesnull._util.arrays import Floats, pick
+from bayesnull._util.arrays import Codes, Floats, pick
 from bayesnull._util.checks import as_number, check_proportion
-from bayesnull._util.progress import blocks
+from bayesnull._util.progress import each_block
 from bayesnull.engine.posterior import SUMMARIES, summarise
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import Estimate
 from bayesnull.result import views
-from bayesnull.result.analysis import Analysis, analyse
+from bayesnull.result.analysis import Analysis, Part, analyse
 from bayesnull.result.layout import Layout
 
 _ROWS = 2048
@@ -139,14 +140,21 @@ def posterior(analysis: Analysis, layout: Layout, level: float) -> Posterior:
     for part in analysis.parts:
         rows = np.arange(len(analysis)) if part.rows is None else part.rows
         places = np.flatnonzero(wanted[rows])
-        for block in blocks(len(places), _ROWS, "Posterior"):
-            at = places[block]
-            data, per_unit = part.curves.data.take(at), pick(part.curves.per_unit, at)
-            with np.errstate(all="ignore"):
-                prior = part.curves.prior.take(at).times(per_unit)
-                values[:, rows[at]] = summarise(data, prior, len(at), level) / per_unit
+        each_block(
+            partial(_fill, values, part, rows, places, level), len(places), _ROWS, "Posterior"
+        )
     spread = None
     if analysis.combined and analysis.combined.heterogeneity:
         spread = posterior(analysis.combined.heterogeneity, layout, level)
         spread = replace(spread, _subject="SD between studies")
     return Posterior(values, analysis, layout, level, spread)
+
+
+def _fill(
+    values: Floats, part: Part, rows: Codes, places: Codes, level: float, block: slice
+) -> None:
+    at = places[block]
+    data, per_unit = part.curves.data.take(at), pick(part.curves.per_unit, at)
+    with np.errstate(all="ignore"):
+        prior = part.curves.prior.take(at).times(per_unit)
+        values[:, rows[at]] = summarise(data, prior, len(at), level) / per_unit

@@ -1,19 +1,19 @@
 """B against the size of H1: regions, the largest B and the whole curve."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 
 from bayesnull._util.arrays import Codes, Floats, Values, pick
 from bayesnull._util.checks import as_numbers, check_limit, refuse
-from bayesnull._util.progress import blocks
+from bayesnull._util.progress import block_size, by_blocks, each_block
 from bayesnull.engine.curves import Curves
 from bayesnull.engine.regions import peak, region
 
 MOST_POINTS = 20_000_000
 _DEFAULT_POINTS = 99
-_REGION_ROWS = 2048
+_REGION_ROWS = 8192
 # A region's end further than this from the rest of the curve, in log size, is left off it.
 _NEARBY = np.log(1e3)
 
@@ -40,32 +40,37 @@ class Stretchable(Protocol):
 
 def regions(analysis: Stretchable, rows: Codes) -> Floats:
     """Give the lower and upper ends of the robustness region of each of `rows`."""
-    ends = np.full((2, len(rows)), np.nan)
-    with np.errstate(all="ignore"):
-        for at, part in _known(analysis, rows, _REGION_ROWS, "Robustness regions"):
-            level = np.log(pick(analysis.threshold, part))
-            x = region(analysis.curves, part, analysis.log_bf[part], level)
-            ends[:, at] = _sizes(analysis, part, x)
-    return ends
+
+    def ends(part: Codes) -> Floats:
+        level = np.log(pick(analysis.threshold, part))
+        return _sizes(analysis, part, region(analysis.curves, part, analysis.log_bf[part], level))
+
+    return _pairs(ends, analysis, rows, _REGION_ROWS, "Robustness regions")
 
 
 def peaks(analysis: Stretchable, rows: Codes) -> Floats:
     """Give the size at which each of `rows` has its largest log B, and that value."""
-    best = np.full((2, len(rows)), np.nan)
-    with np.errstate(all="ignore"):
-        for at, part in _known(analysis, rows, _REGION_ROWS // 8, "Largest B"):
-            x, height = peak(analysis.curves, part)
-            best[:, at] = _sizes(analysis, part, x), height
-    return best
+
+    def best(part: Codes) -> Floats:
+        x, height = peak(analysis.curves, part)
+        return np.array([_sizes(analysis, part, x), height])
+
+    return _pairs(best, analysis, rows, _REGION_ROWS // 8, "Largest B")
 
 
-def _known(
-    analysis: Stretchable, rows: Codes, size: int, label: str
-) -> Iterator[tuple[Codes, Codes]]:
-    """Give blocks of those `rows` that have a result, after their places among `rows`."""
-    for block in blocks(len(rows), size, label):
+def _pairs(
+    find: Callable[[Codes], Floats], analysis: Stretchable, rows: Codes, most: int, label: str
+) -> Floats:
+    """Find two numbers for each of `rows` that has a result."""
+    pairs = np.full((2, len(rows)), np.nan)
+
+    def fill(block: slice) -> None:
         if len(at := block.start + np.flatnonzero(~np.isnan(analysis.log_bf[rows[block]]))):
-            yield at, rows[at]
+            pairs[:, at] = find(rows[at])
+
+    with np.errstate(all="ignore"):
+        each_block(fill, len(rows), block_size(len(rows), most), label)
+    return pairs
 
 
 def _sizes(analysis: Stretchable, rows: Codes, x: Floats) -> Floats:
@@ -85,9 +90,7 @@ def sensitivity_curves(analysis: Stretchable, rows: Codes, sizes: Any) -> tuple[
     with np.errstate(all="ignore"):
         sizes = _default_sizes(analysis, rows, own) if sizes is None else sizes + 0 * own[:, None]
         x, row = np.log(sizes / own[:, None]).ravel(), np.repeat(rows, sizes.shape[1])
-        log_bf = np.empty(len(x))
-        for block in blocks(len(x), 8192, "Sensitivity"):
-            log_bf[block] = analysis.curves.at(row[block], x[block])
+        log_bf = by_blocks(lambda at: analysis.curves.at(row[at], x[at]), len(x), "Sensitivity")
     return sizes, log_bf.reshape(sizes.shape)
 
 

@@ -32,7 +32,7 @@ def settled(effects: Effects, given: Collection[str], tested: Values = 0.0) -> E
     if effects.f is None:
         return effects
     f, df1, null = map(effects.per_row, ("f", "df1", "null"))
-    has_f, labels = ~np.isnan(f), effects.table.index
+    has_f, labels = ~np.isnan(f), effects.index
     refuse(has_f & np.isnan(df1), df1, "An F needs its numerator df", "Fill it in.", labels)
     if "estimate" in given:
         return _signed(effects, given, tested)
@@ -51,7 +51,7 @@ def settled(effects: Effects, given: Collection[str], tested: Values = 0.0) -> E
 
 def _signed(effects: Effects, given: Collection[str], tested: Values) -> Effects:
     f, df1, estimate, se = map(effects.per_row, ("f", "df1", "estimate", "se"))
-    has_f, labels = ~np.isnan(f), effects.table.index
+    has_f, labels = ~np.isnan(f), effects.index
     if not np.ndim(effects.estimate) and np.count_nonzero(has_f) > 1:
         raise BayesNullError(
             "estimate is one number, but the table has several F tests. Give one value per row, "

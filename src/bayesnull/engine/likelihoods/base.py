@@ -163,9 +163,13 @@ def checked_statistic(observed: Observed, labels: Labels) -> Values:
 
 
 def beyond_chance(t: Values, df: Values, tail: float) -> Any:
-    """Say whether t is in the upper `tail`, working out only those that z would put there."""
-    marks = np.array(t + 0 * np.sign(df) > -ndtri(tail), ndmin=1)
-    marks[marks] = stdtr(pick(df, marks), -pick(t, marks)) < tail
+    """Say whether t is in the upper `tail`, working out only those near its edge."""
+    z = -ndtri(tail)
+    t, df = np.broadcast_arrays(np.atleast_1d(t), df)
+    rows = np.flatnonzero(marks := t > z)
+    # The critical t lies between z and z exp(z² / df).
+    rows = rows[np.log(t[rows] / z) < z * z / df[rows]]
+    marks[rows] = stdtr(df[rows], -t[rows]) < tail
     return marks
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from bayesnull._util.arrays import Floats, Values, pick
+from bayesnull.engine.likelihoods.noncentral_formulas import jzs
 from bayesnull.engine.quadrature import integrate
 from bayesnull.priors import Cauchy, Form, Normal, StudentT
 from bayesnull.priors.student import NORMAL_DF
@@ -38,7 +39,11 @@ def mixture(f: Values, k: Values, df: Values, prior: Form, knows_sd: bool) -> Va
     assert m is not None
     log_variance = 2 * np.log(prior.scale)
     log_bf = np.array(_given_ratio(prior.scale * prior.scale, f, k, df) + 0 * m)
-    rows = np.flatnonzero(~np.isnan(log_bf) & (np.minimum(m, n) < _FIXED_DF))
+    is_mixed = ~np.isnan(log_bf) & (np.minimum(m, n) < _FIXED_DF)
+    if knows_sd and prior.family is Cauchy:
+        log_bf = np.array(jzs(np.sqrt(k * f), df, prior, k))
+        is_mixed &= np.isnan(log_bf)
+    rows = np.flatnonzero(is_mixed)
     if len(rows):
         numbers = (pick(each, rows) for each in (f, k, df, log_variance, m, n))
         log_bf.flat[rows] = _averaged(len(rows), knows_sd, *numbers)

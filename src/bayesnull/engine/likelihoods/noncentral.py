@@ -3,10 +3,6 @@
 With k = df + 1, x = effect · t / √(df + t²) and S a chi variable on k df, the likelihood ratio
 is exp(−effect² / 2) · E[exp(x S)]. The expectation is its integrand's peak, which has a closed
 form, times a well-behaved integral around that peak.
-
-Priors centred on zero need no such integral. A normal has a closed form (Gönen et al. 2005). A
-Cauchy is a mixture of normals over their variance g (Rouder et al. 2009), which a trapezoid rule
-in log g sums.
 """
 
 from dataclasses import dataclass
@@ -14,11 +10,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr
+from numpy.polynomial import chebyshev, polynomial
 
 from bayesnull._util.arrays import Floats, Values, pick, some
 from bayesnull._util.checks import Labels
-from bayesnull._util.progress import blocks
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
     Observed,
@@ -26,18 +21,17 @@ from bayesnull.engine.likelihoods.base import (
     beyond_chance,
     checked_statistic,
 )
+from bayesnull.engine.likelihoods.noncentral_formulas import centred_normal, jzs
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Cauchy, Form, Normal
 from bayesnull.priors.student import NORMAL_DF
 
-_STEP = 0.4
-_CELLS_IN_CACHE = 16_000
-# Beyond this log g, the nodes would overflow.
-_HIGHEST_KNEE = 600
 # Trapezoid nodes in SDs of log S. They spread out to the left, where small df give a long tail.
 _STEPS = np.arange(-9.0, 6.6, 0.4)
 _NODES = _STEPS - 0.3 * np.expm1(-0.5 * _STEPS) - 0.15 * _STEPS
 _WEIGHTS = 0.85 + 0.15 * np.exp(-0.5 * _STEPS)
+# From this k up, a polynomial gives the integral to 1e-10.
+_SMOOTH_FROM, _DEGREE = 7, 17
 
 
 @dataclass
@@ -64,7 +58,7 @@ class NoncentralLikelihood(Likelihood):
         # On the data's side, x² / 2 cancels against effect² / 2 before any rounding.
         decay = np.where(x > 0, self.df / total, 1.0)
         height = k * np.arcsinh(x / (2 * np.sqrt(k))) + (x * k / far - effect * effect * decay) / 2
-        return height + np.log(_area(k, peak * peak) / _area(k, k))
+        return height + np.log(_area_ratio(k, k / (k + peak * peak)))
 
     def bulk(self) -> tuple[Values, Values]:
         """Give t, and its SD as an estimate of the noncentrality."""
@@ -76,7 +70,9 @@ class NoncentralLikelihood(Likelihood):
 
     def formula(self, prior: Form) -> Values:
         """Give log B for a normal or Cauchy prior that is centred on zero, whole or halved."""
-        return _FORMULAS[prior.family](self, prior) if prior.family in _FORMULAS else np.nan
+        return (
+            _FORMULAS[prior.family](self.t, self.df, prior) if prior.family in _FORMULAS else np.nan
+        )
 
 
 def sample_size(observed: Observed) -> Values:
@@ -94,75 +90,37 @@ def sample_size(observed: Observed) -> Values:
     return observed["n_eff"]
 
 
-def _area(k: Values, peak_squared: Values) -> Values:
-    """Integrate over log S, relative to the height at the peak."""
-    sd = 1 / np.sqrt(k + peak_squared)
-    half_square = peak_squared / 2
-    area = 0.0
-    for node, weight in zip(_NODES, _WEIGHTS, strict=True):
-        step = node * sd
-        growth = np.expm1(step)
-        area = area + weight * np.exp(k * (step - growth) - half_square * growth * growth)
-    return area * sd
+def _area_ratio(k: Values, share: Floats) -> Floats:
+    """Give the integral around the peak, over that at the null, where `share` is a half."""
+    across = 2 * _SMOOTH_FROM / np.maximum(k, _SMOOTH_FROM) - 1
+    powers = polynomial.polyvander(across, _DEGREE)
+    series = (powers @ _area_polynomial()).T.reshape(-1, *np.shape(k))
+    x, ratio = 2 * share - 1, np.zeros_like(share)
+    for coefficient in series[:0:-1] / series[0]:
+        ratio += coefficient
+        ratio *= x
+    ratio += 1
+    if some(is_rough := k < _SMOOTH_FROM):
+        at = (..., is_rough) if np.ndim(k) else (...,)
+        few = pick(k, is_rough)
+        ratio[at] = _area(few, share[at]) / _area(few, 0.5)
+    return ratio * np.sqrt(2 * share)
 
 
-def _centred_normal(data: NoncentralLikelihood, prior: Form) -> Values:
-    """Give log B for a normal or half-normal prior on d."""
-    side = _side(prior)
-    if not some(side == side):
-        return np.nan
-    return _log_bf(data, _given_variance(data, prior.scale * prior.scale, side))
-
-
-def _jzs(data: NoncentralLikelihood, prior: Form) -> Values:
-    """Give log B for a Cauchy or half-Cauchy prior on d."""
-    side, variance = _side(prior), prior.scale * prior.scale
-    # The integrand decays steadily only past this log g, so it sets how many nodes a row needs.
-    knee = np.ceil(np.log1p((1 + data.t * data.t) / variance) + 0 * (side + data.df))
-    knees = np.atleast_1d(knee)
-    total = np.full(knees.shape, np.nan)
-    for level in np.bincount(knees[knees < _HIGHEST_KNEE].astype(int)).nonzero()[0].tolist():
-        g, weights = _rule(level)
-        members = (knees == level).nonzero()[0]
-        for block in blocks(len(members), _CELLS_IN_CACHE // len(g)):
-            rows = members[block]
-            mixed = _given_variance(data.take(rows), g * pick(variance, rows), pick(side, rows))
-            total[rows] = np.dot(weights, mixed)
-    return _log_bf(data, total.reshape(np.shape(knee)))
-
-
-def _side(prior: Form) -> Values:
-    """Give 0 for a whole prior centred on zero, ±1 for a half, and NaN for any other."""
-    down, up = prior.lower == -np.inf, prior.upper == np.inf
-    fits = (prior.location == 0) & (down | (prior.lower == 0)) & (up | (prior.upper == 0))
-    return np.where(fits, 1.0 * up - down, np.nan)[()]
-
-
-def _given_variance(data: NoncentralLikelihood, variance: Values, side: Values) -> Values:
-    """Give the density of t under a normal prior, over the central t density at its peak."""
-    shrink = 1 / (1 + variance)
-    misfit = shrink * (data.t * data.t / data.df)
-    density = np.exp(np.log1p(misfit) * (-0.5 * data.df - 0.5)) * np.sqrt(shrink)
-    if not some(side):
-        return density
-    # A half prior is twice the whole one, times the posterior probability of its side.
-    signal = np.sqrt(variance * shrink * (1 + 1 / data.df) / (1 + misfit))
-    return density * 2 * stdtr(data.df + 1, side * data.t * signal)
-
-
-def _log_bf(data: NoncentralLikelihood, density: Values) -> Values:
-    at_null = (data.df + 1) / 2 * np.log1p(data.t * data.t / data.df)
-    return np.where(density > 1e-280, np.log(density) + at_null, np.nan)
+def _area(k: Values, share: Values) -> Floats:
+    """Integrate over log S in its own SDs, relative to the height at the peak."""
+    steps = np.multiply.outer(_NODES, np.sqrt(share / k))
+    growth = np.expm1(steps)
+    heights = np.exp(k * (steps - growth) - k * (0.5 / share - 0.5) * growth * growth)
+    return np.tensordot(_WEIGHTS, heights, 1)
 
 
 @cache
-def _rule(knee: int) -> tuple[Floats, Floats]:
-    """Give nodes g, and weights that include its inverse-gamma density."""
-    steps = np.arange(-3.7, knee + 6.1, _STEP)
-    # Past the knee the nodes spread out, which turns a long tail into a short one.
-    spread = np.exp(steps - knee - 3.2)
-    g = np.exp(steps + spread)
-    return g[:, None], _STEP * (1 + spread) * np.exp(-0.5 / g) / np.sqrt(2 * np.pi * g)
+def _area_polynomial() -> Floats:
+    """Interpolate `_area` in 1 / k and in `share`, each scaled to [−1, 1]."""
+    points = chebyshev.chebpts1(_DEGREE + 1)
+    areas = _area(2 * _SMOOTH_FROM / (points[:, None] + 1), (points + 1) / 2)
+    return polynomial.polyfit(points, polynomial.polyfit(points, areas.T, _DEGREE).T, _DEGREE)
 
 
-_FORMULAS = frozendict({Normal: _centred_normal, Cauchy: _jzs})
+_FORMULAS = frozendict({Normal: centred_normal, Cauchy: jzs})

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri_exp, voigt_profile
 
-from bayesnull._util.arrays import Floats, Values, magnitude, pick, shared, some
+from bayesnull._util.arrays import Floats, Values, is_endless, magnitude, pick, shared, some
 from bayesnull._util.checks import Labels
+from bayesnull._util.progress import by_blocks
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
     Observed,
     Reading,
     checked_statistic,
     statistic,
+    take_rows,
     unless_cancelled,
 )
 from bayesnull.priors import Cauchy, Form, Normal, Uniform
@@ -20,6 +22,7 @@ from bayesnull.priors.form import LOG_HALF
 from bayesnull.priors.student import NORMAL_DF, log_tail
 
 CORRECTED_BELOW_DF = 30
+_MANY_ROWS = 50_000
 
 
 @dataclass
@@ -33,8 +36,16 @@ class NormalLikelihood(Likelihood):
     @classmethod
     def read(cls, observed: Observed, labels: Labels) -> Reading:
         """Measure the estimate in its SE, enlarged if this likelihood does so."""
-        se = cls.se_used(observed)
-        checked_statistic(observed, labels)
+
+        def checked_se(rows: slice) -> Values:
+            part = take_rows(observed, rows)
+            checked_statistic(part, labels if labels is None else labels[rows])
+            return cls.se_used(part)
+
+        if (count := getattr(observed.get("estimate"), "size", 1)) > _MANY_ROWS:
+            se = by_blocks(checked_se, count)
+        else:
+            se, _ = cls.se_used(observed), checked_statistic(observed, labels)
         per_unit = 1 / se
         z = (observed["estimate"] - observed["null"]) * per_unit
         return Reading(NormalLikelihood(z), per_unit, se)
@@ -88,11 +99,13 @@ class GuardedLikelihood(CorrectedLikelihood):
         if not some(t > 3):
             return se
         # The two p-values differ by a factor of at most exp((t² + 1)² / 4 df).
-        rows = np.flatnonzero((t > 3) & (np.square(t * t + 1) > 2.7 * df))
-        t, se = pick(t, rows), np.array(np.broadcast_arrays(se, t)[0])
-        z = -ndtri_exp(log_tail(t, pick(df, rows)) + LOG_HALF)
-        se.flat[rows] = np.maximum(se.flat[rows], pick(observed["se"], rows) * t / z)
-        return se[()]
+        is_far = (t > 3) & (t * t + 1 > np.sqrt(2.7 * df))
+        if not isinstance(is_far, np.ndarray):
+            return max(se, observed["se"] * _enlargement(t, df)) if is_far else se
+        rows, se = np.flatnonzero(is_far), np.array(np.broadcast_to(se, is_far.shape))
+        factor = _enlargement(pick(t, rows), pick(df, rows))
+        se[rows] = np.maximum(se[rows], pick(observed["se"], rows) * factor)
+        return se
 
 
 class MatchedLikelihood(NormalLikelihood):
@@ -118,13 +131,24 @@ class MatchedLikelihood(NormalLikelihood):
         return se * np.sqrt(1 + (t * t - 1) / (observed["df"] + 1))
 
 
+def _enlargement(t: Values, df: Values) -> Values:
+    return -t / ndtri_exp(log_tail(t, df) + LOG_HALF)
+
+
 def _normal(z: Values, prior: Form) -> Values:
     mean, variance = prior.location, prior.scale * prior.scale
     total = 1 + variance
     shrunk = z * variance
-    exponent = (z * shrunk + mean * (z + z - mean)) / (total + total)
-    centre, precision = (shrunk + mean) / total, np.sqrt(total) / prior.scale
-    kept = Normal.log_mass((prior.lower - centre) * precision, (prior.upper - centre) * precision)
+    exponent = z * shrunk
+    if some(mean):
+        exponent, shrunk = exponent + mean * (z + z - mean), shrunk + mean
+    exponent /= total + total
+    centre, precision = shrunk / total, total**0.5 / prior.scale
+    lower, upper = (
+        limit if is_endless(limit) else (limit - centre) * precision
+        for limit in (prior.lower, prior.upper)
+    )
+    kept = Normal.log_mass(lower, upper)
     return unless_cancelled(exponent - 0.5 * np.log(total) + kept - prior.log_mass, -kept)
 
 
