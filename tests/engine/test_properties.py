@@ -1,5 +1,6 @@
 """What must hold for any data, on seeded simulated rows from ordinary to extreme."""
 
+import os
 import tracemalloc
 
 import numpy as np
@@ -127,7 +128,9 @@ def test_t_with_infinite_df_is_normal(rows, family):
     ],
     ids=["quadrature", "jzs", "regions"],
 )
-def test_memory_does_not_grow_with_rows_times_nodes(compute):
+def test_memory_does_not_grow_with_rows_times_nodes(compute, monkeypatch):
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 1)
+
     def peak(count):
         t = np.random.default_rng(0).normal(size=count)
         tracemalloc.start()
@@ -136,5 +139,6 @@ def test_memory_does_not_grow_with_rows_times_nodes(compute):
         tracemalloc.stop()
         return used
 
-    floats_a_row = (peak(60_000) - peak(20_000)) / 40_000 / 8
+    # Both counts are past those at which blocks still grow with the table.
+    floats_a_row = (peak(280_000) - peak(140_000)) / 140_000 / 8
     assert floats_a_row < 12

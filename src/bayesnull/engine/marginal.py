@@ -12,7 +12,7 @@ from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.quadrature import integrate
 from bayesnull.priors import Beta, Form, Prior, StretchedBeta
 
-_BLOCK_ROWS = 16_384
+BLOCK_ROWS = 16_384
 # The share of [0, 1] at each end of a beta prior that is taken as a point: its density may be
 # infinite there.
 _EDGE = 1e-10
@@ -35,7 +35,7 @@ def log_bf(data: Likelihood, prior: Form) -> Values:
     complete = ~_missing(*data.numbers(), *prior.numbers())
     rows = np.flatnonzero(left & complete)
     result = np.broadcast_to(result, complete.shape).copy()
-    for block in blocks(len(rows), _BLOCK_ROWS):
+    for block in blocks(len(rows), BLOCK_ROWS):
         part = rows[block]
         result.flat[part] = _averaged(data.take(part), prior.take(part), len(part))
     return result

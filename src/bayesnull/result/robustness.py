@@ -13,7 +13,7 @@ from bayesnull.engine.regions import peak, region
 
 MOST_POINTS = 20_000_000
 _DEFAULT_POINTS = 99
-_REGION_ROWS = 8192
+_REGION_ROWS = 16_384
 # A region's end further than this from the rest of the curve, in log size, is left off it.
 _NEARBY = np.log(1e3)
 
