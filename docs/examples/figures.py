@@ -1,36 +1,31 @@
-"""Redraw the figures in docs/images. Run it as ``python docs/examples/figures.py``."""
+"""Redraw the figures in docs/images. Run it as ``python docs/examples/figures.py``.
+
+The guides' own examples draw them, so a figure cannot drift from its text.
+"""
 
 import contextlib
 import io
 import re
+import shutil
+import tempfile
 from pathlib import Path
-
-import pingouin as pg
-
-import bayesnull as bn
 
 DOCS = Path(__file__).resolve().parents[1]
 
 
-def draw_the_readme_example() -> None:
-    """Draw the interaction contrast of pingouin's meditation data."""
-    weights = {"Time": {"June": 1, "August": -1}, "Group": {"Meditation": 1, "Control": -1}}
-    effect = pg.read_dataset("mixed_anova").bayesnull.contrast(
-        weights, dv="Scores", within="Time", between="Group", subject="Subject"
-    )
-    result = bn.bayes_factor(effect, bn.HalfNormal(0.9))
-    result.plot().figure.savefig("prior-and-likelihood.png")
-    result.plot_sensitivity().figure.savefig("sensitivity.png")
-
-
-def draw_the_gallistel_guide() -> None:
-    """Run the guide's own examples, so that its figures cannot drift from its text."""
-    page = (DOCS / "guides" / "gallistel.md").read_text(encoding="utf-8")
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec("".join(re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)), {})
+def redraw(guide: Path) -> None:
+    """Run a guide's examples, and keep the images that it shows."""
+    page = guide.read_text(encoding="utf-8")
+    images = re.findall(r"\]\(\.\./images/(.+?)\)", page)
+    if not images:
+        return
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec("".join(re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)), {})
+        for image in images:
+            shutil.copy(image, DOCS / "images")
 
 
 if __name__ == "__main__":
-    with contextlib.chdir(DOCS / "images"):
-        draw_the_readme_example()
-        draw_the_gallistel_guide()
+    for guide in sorted((DOCS / "guides").glob("*.md")):
+        redraw(guide)
