@@ -68,3 +68,14 @@ def test_report_states_the_rule_and_its_rates():
     assert run.report("latex").count(r"\%") == text.count("%")
     with pytest.raises(bn.BayesNullError, match="format"):
         run.report("word")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_n_by_which_most_studies_end_is_one_of_the_looks(seed):
+    run = bn.simulate_stopping(
+        sd=10, prior=bn.HalfNormal(5), min_n=20, max_n=300, step=10, studies=20, seed=seed
+    )
+    for truth, n in run.summary["n_90"].items():
+        assert n % 10 == 0
+        assert (run.studies.loc[run.studies["truth"] == truth, "n"] <= n).mean() >= 0.9
+        assert f"90% had ended by n = {n:.0f}." in run.report()

@@ -72,7 +72,9 @@ class StoppingSimulation:
         wrong = np.where(studies["truth"] == "H1", rates["H0"], rates["H1"])
         summary = rates.assign(misleading=wrong).groupby(studies["truth"], sort=False).mean()
         n = studies.groupby("truth", sort=False)["n"]
-        return summary.assign(mean_n=n.mean(), median_n=n.median(), n_90=n.quantile(0.9))
+        # A study can end only at a look, so this is never interpolated between two.
+        n_90 = n.quantile(0.9, interpolation="higher").astype(float)
+        return summary.assign(mean_n=n.mean(), median_n=n.median(), n_90=n_90)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw B against n for 30 studies of each truth, above the distribution of the final n.

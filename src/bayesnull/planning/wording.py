@@ -1,6 +1,5 @@
 """A plan in words: what it assumes, and the paragraph for a preregistration."""
 
-import math
 from collections.abc import Iterator
 from importlib.metadata import version
 from string.templatelib import Template
@@ -112,5 +111,5 @@ def _found(study: Study, rule: Rule, summary: pd.DataFrame) -> Iterator[Template
             t"If {assumed(study, name)} ({name:words}), {share(row[name])} of the studies stopped "
             t"for {name:words}, {share(row[other])} stopped for {other:words} and "
             t"{share(row['insensitive'])} ended insensitive; the median *n* was "
-            t"{row['median_n']:,.0f}, and 90% had ended by *n* = {math.ceil(row['n_90']):,}."
+            t"{row['median_n']:,.0f}, and 90% had ended by *n* = {row['n_90']:,.0f}."
         )
