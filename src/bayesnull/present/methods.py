@@ -45,9 +45,14 @@ LIKELIHOOD_WORDS = {
     "correlation": "the exact likelihood of Pearson's *r* (Ly, Verhagen & Wagenmakers, 2016)",
 }
 _DF_RULES = {
-    "Satterthwaite": "were found by the method of Satterthwaite (1946)",
-    "Bell and McCaffrey": "were found by the method of Bell and McCaffrey (2002)",
-    "residual": "were the model's residual ones",
+    "Satterthwaite": "Degrees of freedom were found by the method of Satterthwaite (1946)",
+    "Bell and McCaffrey": "Degrees of freedom were found by the method of Bell and McCaffrey "
+    "(2002)",
+    "residual": "Degrees of freedom were the model's residual ones",
+    "Greenhouse and Geisser": "Within-subject terms had the degrees of freedom of Greenhouse and "
+    "Geisser (1959) where variances were pooled",
+    "Brunner, Dette and Munk": "ANOVA terms whose variances were not pooled were tested after "
+    "Brunner, Dette and Munk (1997), which assumes neither equal variances nor sphericity",
 }
 _COMBINED = {
     "independent": "Under H1 each of the {:,} data sets had its own effect, so their Bayes "
@@ -139,7 +144,7 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
             t"standard error was multiplied by the root of (*df* + *t*²)/(*df* + 1)."
         )
     for rule in method.df_rules:
-        yield t"Degrees of freedom {_DF_RULES.get(rule, f'followed {rule}')}."
+        yield t"{_DF_RULES.get(rule, f'Degrees of freedom followed {rule}')}."
     if method.fisher_z:
         yield t"Correlations were tested, and H1 stated, as Fisher's *z*."
     if method.ratios:
@@ -154,7 +159,7 @@ def _sentences(method: Method, markup: Markup) -> Iterator[Template]:
         yield t"H1 described the correlation itself, and was kept between −1 and 1."
     if any(name.startswith("joint") or name == "noncentral F" for name in method.likelihoods):
         yield (
-            t"In a term with several degrees of freedom, that distribution applied to each of its "
+            t"In a term with several degrees of freedom, the model of H1 applied to each of its "
             t"orthogonal differences, which shared one variance."
         )
     yield _h0(method, markup)
@@ -189,6 +194,8 @@ def _h1(models: Sequence[Model], markup: Markup) -> Iterator[Template]:
 
 def _h0(method: Method, markup: Markup) -> Template:
     null = "each test's null value" if math.isnan(method.null) else rounding.constant(method.null)
+    if method.ratios and abs(method.null) > 0:
+        null = f"the log of {rounding.constant(math.exp(method.null))}"
     if len(method.against) == 1 and method.against[0] is None and method.null != 0:
         return t"H0 was a point null at {null:number}, from which effects were measured."
     origin = t"" if method.null == 0 else t" Effects were measured from {null:number}."

@@ -12,6 +12,12 @@ _WORKS = {
         "Survey Methodology, 28",
         "(2), 169–181.",
     ),
+    r"Brunner, Dette,? (and|&) Munk,? \(?1997": (
+        "Brunner, E., Dette, H., & Munk, A. (1997). Box-type approximations in nonparametric "
+        "factorial designs.",
+        "Journal of the American Statistical Association, 92",
+        "(440), 1494–1502.",
+    ),
     r"Dienes,? \(?2015": (
         "Dienes, Z. (2015). How Bayesian statistics are needed to determine whether mental states "
         "are unconscious. In M. Overgaard (Ed.),",
@@ -28,6 +34,11 @@ _WORKS = {
         "Gallistel, C. R. (2009). The importance of proving the null.",
         "Psychological Review, 116",
         "(2), 439–453.",
+    ),
+    r"Greenhouse (and|&) Geisser,? \(?1959": (
+        "Greenhouse, S. W., & Geisser, S. (1959). On methods in the analysis of profile data.",
+        "Psychometrika, 24",
+        "(2), 95–112.",
     ),
     r"Gunel (and|&) Dickey,? \(?1974": (
         "Gunel, E., & Dickey, J. (1974). Bayes factors for independence in contingency tables.",

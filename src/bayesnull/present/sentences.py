@@ -8,8 +8,10 @@ from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from bayesnull.present import rounding
 from bayesnull.present.finding import (
+    CORRELATION,
     FISHER_SCALES,
     OPPOSITE,
+    RANKS,
     RATIOS,
     SCALES,
     SEVERAL,
@@ -56,6 +58,10 @@ def _posterior_sentence(finding: Finding, style: Style) -> Template:
     elif finding.scale in RATIOS:
         name = t"the ratio"
         median, lower, upper = (rounding.ratio(finding.null + value, unit) for value in values)
+    elif abs(finding.null) > 0:
+        name = t"the difference from the null"
+    elif finding.scale in FISHER_SCALES:
+        name = t"{SCALES[finding.scale]:words}"
     return (
         t" Under H1, {name} has a median of {median:number}{_units(finding, style)}, "
         t"{level * 100:g}% credible interval [{lower:number}, {upper:number}]."
@@ -65,7 +71,12 @@ def _posterior_sentence(finding: Finding, style: Style) -> Template:
 def _units(finding: Finding, style: Style) -> Template:
     """Give the units of a size of H1, which are the estimate's only for one raw prior."""
     is_raw = not finding.is_standardized and finding.notation != SEVERAL
-    return style.suffix if is_raw and finding.scale not in RATIOS else t""
+    return style.suffix if is_raw and has_units(finding) else t""
+
+
+def has_units(finding: Finding) -> bool:
+    """Say whether the user's units apply. Ratios and correlations have none."""
+    return finding.scale not in (*RATIOS, *FISHER_SCALES, CORRELATION, RANKS)
 
 
 def region(finding: Finding) -> str:
@@ -116,9 +127,14 @@ def _b_clause(finding: Finding) -> Template:
     return clause if finding.against is None else clause + t" against {finding.against:number}"
 
 
+def null_value(finding: Finding) -> str:
+    """Write the null as the user gave it, which for a ratio is not its log."""
+    return rounding.constant(math.exp(finding.null) if finding.scale in RATIOS else finding.null)
+
+
 def data_clauses(finding: Finding, style: Style) -> Iterator[Template]:
     """Describe what was observed."""
-    null = t" (null = {rounding.constant(finding.null):number})" if abs(finding.null) > 0 else t""
+    null = t" (null = {null_value(finding):number})" if abs(finding.null) > 0 else t""
     if finding.combined:
         effect, count = finding.combined
         yield t"{counted(count, 'data set')}, {_COMBINED[effect]}"
@@ -133,16 +149,18 @@ def data_clauses(finding: Finding, style: Style) -> Iterator[Template]:
         if finding.scale in RATIOS:
             ratio, interval = ratio_and_interval(finding)
             called = t"{style.symbol:symbol}" if style.symbol else t"{RATIOS[finding.scale]:words}"
-            yield t"{called} = {ratio:number}, 95% CI {interval:number}"
+            yield t"{called} = {ratio:number}{null}, 95% CI {interval:number}"
+            null = t""
         estimate = style.number(finding.estimate, finding.se)
-        yield t"{estimate_name([finding], style)} = {estimate:number}{style.suffix}{null}"
+        units = style.suffix if has_units(finding) else t""
+        yield t"{estimate_name([finding], style)} = {estimate:number}{units}{null}"
         se, correction = style.number(finding.se, finding.se), t""
         if finding.was_corrected:
             corrected = style.number(finding.se_corrected, finding.se)
             if style.digits is None:
                 se, corrected = rounding.told_apart(finding.se, finding.se_corrected)
             correction = t" (corrected to {corrected:number})" if corrected != se else t""
-        yield t"*SE* = {se:number}{style.suffix}{correction}"
+        yield t"*SE* = {se:number}{units}{correction}"
     if test := significance_test(finding):
         name, df, value, p = test
         yield t"{name:words}({df}) = {value:number}"
@@ -170,9 +188,12 @@ def significance_test(finding: Finding) -> tuple[str, str, str, str] | None:
 
 def estimate_name(findings: Sequence[Finding], style: Style) -> Template:
     """Name estimates by the scale that they share, or else by the user's symbol or the source's."""
-    scale = findings[0].scale if len({each.scale for each in findings}) == 1 else None
-    if scale is not None:
-        return t"{SCALES[scale]:words}"
+    scales = {each.scale for each in findings if each.has_estimate}
+    if len(scales) > 1:
+        return t"{style.symbol:symbol}" if style.symbol else t"Estimate"
+    if scales and (scale := scales.pop()) is not None:
+        is_renamed = style.symbol and scale in RATIOS
+        return t"log {style.symbol:symbol}" if is_renamed else t"{SCALES[scale]:words}"
     symbols = {each.symbol for each in findings}
     return t"{style.symbol or (len(symbols) == 1 and symbols.pop()) or 'M':symbol}"
 

@@ -12,6 +12,8 @@ from bayesnull.present.sentences import (
     counted,
     data_clauses,
     estimate_name,
+    has_units,
+    null_value,
     ratio_and_interval,
     region,
     significance_test,
@@ -31,8 +33,10 @@ def results_table(
     rows = [_cells(finding, style) for finding in findings]
     filled = {name for cells in rows for name in cells} or {"*B*"}
     columns = [name for name in _COLUMNS if name in filled]
-    units = t" ({style.units})" if style.units else t""
+    units = t" ({style.units})" if style.units and any(map(has_units, findings)) else t""
     given = {"M": estimate_name(findings, style) + units, "*SE*": t"*SE*{units}"}
+    if style.symbol:
+        given["Ratio"] = t"{style.symbol:symbol}"
     given["Term"] = t"{heading or 'Term'}"
     header = [given.get(name, t"{name:words}") for name in columns]
     body = [[cells.get(name, t"") for name in columns] for cells in rows]
@@ -51,7 +55,7 @@ def _cells(finding: Finding, style: Style) -> dict[str, Template]:
         if finding.was_corrected:
             numbers["Corrected *SE*"] = style.number(finding.se_corrected, finding.se)
     if abs(finding.null) > 0:
-        numbers["Null"] = rounding.constant(finding.null)
+        numbers["Null"] = null_value(finding) + " (ratio)" * (finding.scale in RATIOS)
     if test := significance_test(finding):
         numbers |= zip((test[0], "*df*", "*p*"), (test[2], test[1], test[3]), strict=True)
     if finding.verdict is not None:

@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
+from scipy.special import ndtri, stdtr
 
-from bayesnull._util.arrays import Mask, Values, pick, some
+from bayesnull._util.arrays import Codes, Mask, Values, pick, shared, some
 from bayesnull._util.progress import by_blocks
 from bayesnull.effects import Texts, join_notes
 from bayesnull.engine.likelihoods.base import Likelihood, statistic
@@ -41,6 +42,8 @@ def with_note(texts: Texts, note: str, rows: Mask) -> Texts:
 
 def opposite(analysis: Analysis) -> Mask:
     """Mark the rows whose effect is significant, two-sided, against the direction of H1."""
+    if analysis.combined and not analysis.parts:
+        return np.array([_lean_opposite(analysis.combined.source, analysis.combined.rows)])
     marks = np.zeros(len(analysis), dtype=bool)
     for part in analysis.parts:
         if some(side := _predicted_side(part.curves.prior)):
@@ -56,8 +59,26 @@ def _is_opposite(data: Likelihood, side: Values, rows: slice) -> Mask:
     return data.take(rows).rules_out_side(pick(side, rows), _CLEAR / 2)
 
 
+def _lean_opposite(analysis: Analysis, rows: Codes) -> bool:
+    """Ask the same of rows that each have their own effect, by Stouffer's sum of z values."""
+    if not np.all(side := pick(sides(analysis), rows)):
+        return False
+    with np.errstate(all="ignore"):
+        pieces = [(_z(part.curves.data), part.rows) for part in analysis.parts]
+    z = np.broadcast_to(side * pick(spread(pieces, len(analysis), np.nan), rows), len(rows))
+    return bool(z.sum() / np.sqrt(len(rows)) < ndtri(_CLEAR / 2))
+
+
+def _z(data: Likelihood) -> Values:
+    peak, width = data.bulk()
+    tail = np.maximum(stdtr(data.df, -np.abs(peak / width)), np.finfo(float).tiny)
+    return np.copysign(ndtri(tail), peak)
+
+
 def sides(analysis: Analysis) -> Values:
     """Give the side of the null that each row's H1 predicts."""
+    if analysis.combined and not analysis.parts:
+        return float(shared(pick(sides(analysis.combined.source), analysis.combined.rows), 0.0))
     pieces = [(_predicted_side(part.curves.prior), part.rows) for part in analysis.parts]
     return spread(pieces, len(analysis), 0.0)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,4 +85,9 @@ def _rows_called(label: Hashable, labels: pd.Index | None) -> list[int]:
 
 
 def _written(labels: pd.Index) -> list[str]:
-    return [", ".join(map(str, v)) if isinstance(v, tuple) else str(v) for v in labels]
+    return [_joined(label) if isinstance(label, tuple) else str(label) for label in labels]
+
+
+def _joined(parts: tuple[Any, ...]) -> str:
+    # After `concat`, only some rows have a group.
+    return ", ".join(str(part) for part in parts if pd.isna(part) is not True)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
-from bayesnull._util.arrays import Codes, Floats, pick
+from bayesnull._util.arrays import Codes, Floats, pick, shared
 from bayesnull._util.checks import as_number, check_proportion
 from bayesnull._util.progress import each_block
 from bayesnull.engine.posterior import SUMMARIES, summarise
 from bayesnull.errors import BayesNullError
-from bayesnull.present.finding import Estimate
+from bayesnull.present.finding import RATIOS, Estimate
 from bayesnull.result import views
 from bayesnull.result.analysis import Analysis, Part, analyse
 from bayesnull.result.layout import Layout
@@ -107,13 +107,16 @@ class Posterior:
         return views.plot_posterior(self._analysis, row, self._estimates()[row], label, ax)
 
     def __repr__(self) -> str:
+        subject = self._subject
+        if all(prior.standardized for prior, _ in self._analysis.hypotheses.h1):
+            subject += " (Cohen's d)"
+        elif (scale := shared(self._analysis.sample.remark("scale"), "")) in RATIOS:
+            subject += f" ({scale})"
         if self._layout.shape:
-            return (
-                f"{self._subject} under H1, with {self.level * 100:g}% intervals\n{self.to_frame()}"
-            )
+            return f"{subject} under H1, with {self.level * 100:g}% intervals\n{self.to_frame()}"
         mean, sd, median, lower, upper = (f"{value:.3g}" for value in self._values[:, 0])
         return (
-            f"{self._subject} under H1: median {median}, {self.level * 100:g}% interval "
+            f"{subject} under H1: median {median}, {self.level * 100:g}% interval "
             f"[{lower}, {upper}], mean {mean}, SD {sd}"
         ) + ("" if self.heterogeneity is None else f"\n{self.heterogeneity!r}")
 

@@ -55,6 +55,9 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         "threshold": pick(analysis.hypotheses.threshold, rows),
     }
     fields.pop("n_eff", None)
+    if analysis.combined and not analysis.parts:
+        _, source, members, _ = analysis.combined
+        fields["null"] = shared(pick(source.sample.observed.get("null", np.nan), members), np.nan)
     if "f" in observed:
         fields["scale"] = np.where(np.isnan(observed["f"]), fields["scale"], TYPICAL)
     is_exact = np.asarray(fields["likelihood"]) == CORRELATION

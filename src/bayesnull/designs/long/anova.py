@@ -32,6 +32,7 @@ _NOTES = np.array(
     ],
     dtype=object,
 )
+_DF_RULES = np.array(["", "Greenhouse and Geisser", "Brunner, Dette and Munk"], dtype=object)
 
 
 def long_anova_effects(
@@ -90,6 +91,7 @@ def long_anova_effects(
         keys=repeat_keys(groups.keys, len(f)),
         notes=_NOTES[failure.ravel()],
         overlap=overlap_labels(means, every_cell, f, se),
+        df_rule=_DF_RULES[np.where(welch, 2, repeated)],
         details=frozendict(
             n=n.repeat(len(terms)),
             n_dropped=(enrolled - n).repeat(len(terms)),

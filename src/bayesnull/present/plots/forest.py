@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from bayesnull._util.arrays import Floats
 from bayesnull.present import rounding
@@ -75,6 +75,8 @@ def _log_axis(ax: Axes) -> None:
     low, high = ax.get_xlim()
     decades = math.log10(high / low)
     steps = (1,) if decades > 3 else (1, 2, 5) if decades > 0.9 else (1, 1.2, 1.5, 2, 3, 4, 5, 6, 8)
-    ax.xaxis.set_major_locator(LogLocator(subs=steps))
+    # Over a narrow range, a log axis is nearly linear and has too few round ratios of its own.
+    even = MaxNLocator(6, steps=[1, 2, 5, 10])
+    ax.xaxis.set_major_locator(LogLocator(subs=steps) if decades > 0.4 else even)
+    ax.xaxis.set_minor_locator(NullLocator())
     ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{ratio:g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
