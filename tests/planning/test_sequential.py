@@ -100,3 +100,36 @@ def test_bad_input(data, options, message):
 def test_two_close_scores_do_not_stop_the_study():
     scores = [1, 1.01, -2, 0.5, -1, 3, -3, 0, 1, -1, 0.2]
     assert bn.sequential(scores, bn.HalfNormal(1)).table["n"].tolist() == [10, 11]
+
+
+def test_a_preregistered_rule_tests_only_when_it_planned_to(random):
+    scores = random.normal(0.4, 1, 90)
+    every = bn.sequential(scores, PRIOR).table.set_index("n")
+    running = bn.sequential(scores, PRIOR, min_n=20, step=25, max_n=80)
+    assert running.table["n"].tolist() == [20, 45, 70, 80]
+    assert running.table["bf10"].tolist() == pytest.approx(every["bf10"][[20, 45, 70, 80]].tolist())
+    assert bn.sequential(scores[:60], PRIOR, min_n=20, step=25).table["n"].tolist() == [20, 45]
+
+
+def test_h0_may_have_its_own_threshold(random):
+    scores = random.normal(0, 1, 200)
+    running = bn.sequential(scores, PRIOR, threshold=100, h0_threshold=1 / 4)
+    first = running.table.query("bf10 < 1 / 4").iloc[0]
+    assert running.first_crossing == (first["n"], "H0", first["bf10"])
+    assert repr(running).startswith(f"First past 100 or 1/4: n = {first['n']}")
+    (band,) = (patch for patch in running.plot().patches if patch.get_gid() == "band")
+    assert (band.get_y(), band.get_y() + band.get_height()) == pytest.approx((1 / 4, 100))
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ({"step": 0}, "step must be"),
+        ({"max_n": 5}, "max_n must be a whole number, 10 or more"),
+        ({"h0_threshold": 3}, "between 0 and 1"),
+        ({"min_n": 1, "step": 50}, "any planned test"),
+    ],
+)
+def test_an_impossible_rule_is_refused(random, rule, message):
+    with pytest.raises(bn.BayesNullError, match=message):
+        bn.sequential(random.normal(size=20), PRIOR, **rule)

@@ -33,7 +33,7 @@ PLOTS = {
     "two priors": lambda ax: bn.plot_evidence(MANY, MANY, ax=ax),
     "theories": lambda ax: bn.plot_theories(GROUPS, THEORIES, control="control", ax=ax),
     "cumulative": lambda ax: bn.plot_cumulative(LONG, AWKWARD, between="group", ax=ax),
-    "running": lambda ax: plot_running(np.arange(2, 5), np.array([0.1, 1.5, 900]), 3, 1, ax),
+    "running": lambda ax: plot_running(np.arange(2, 5), np.array([0.1, 1.5, 900]), 3, 1 / 3, 1, ax),
 }
 
 
@@ -222,7 +222,7 @@ def test_cumulative_fractions_count_ties():
 )
 def test_the_running_plot_marks_the_crossing(crossing, label):
     b = np.array([np.nan, 0.2, 0.5])
-    ax = plot_running(np.arange(2.0, 5), np.log(b), 3, crossing, None)
+    ax = plot_running(np.arange(2.0, 5), np.log(b), 3, 1 / 3, crossing, None)
     np.testing.assert_allclose(artist(ax, "curve").get_ydata(), b)
     assert artist(ax, "mark").get_ydata()[0] == pytest.approx(b[crossing or -1])
     assert ax.get_legend().get_texts()[0].get_text() == label

@@ -25,19 +25,20 @@ _write = markup_for("text").write
 
 
 def plot_running(
-    n: Floats, log_bf: Floats, threshold: float, crossing: int | None, ax: Axes | None
+    n: Floats, log_bf: Floats, upper: float, lower: float, crossing: int | None, ax: Axes | None
 ) -> Axes:
     """Draw the running B. `crossing` is the position where it first passes a threshold."""
     ax = look.prepared(ax)
     at = -1 if crossing is None else crossing
-    point = draw_curve(ax, n, log_bf, log_bf, threshold, (n[at], log_bf[at]))
+    shown = np.append(log_bf, math.log(lower))
+    point = draw_curve(ax, n, log_bf, shown, upper, (n[at], log_bf[at]), lower)
     label = f"No crossing by n = {n[at]:,.0f}"
     if crossing is not None:
-        verdict = VERDICTS[verdict_codes(log_bf[at], threshold)]
+        verdict = VERDICTS[verdict_codes(log_bf[at], upper, lower)]
         point.set_color(look.VERDICT_COLOURS[verdict])
         label = f"First crossing: {verdict} at n = {n[at]:,.0f}"
     _count_participants(ax)
-    look.add_legend(ax, [point, Patch(color=look.BAND)], [label, band_label(threshold)])
+    look.add_legend(ax, [point, Patch(color=look.BAND)], [label, band_label(upper, lower)])
     return ax
 
 
@@ -74,10 +75,7 @@ def plot_stopping(
 
     lower, upper = math.log(rule.lower), math.log(rule.upper)
     margin = 0.3 * (upper - lower)
-    place = evidence_axis(ax, ax.yaxis, lower - margin, upper + margin, rule.upper)
-    # The two thresholds need not be reciprocals.
-    ax.patches[-1].remove()
-    ax.axhspan(place(lower), place(upper), color=look.BAND, linewidth=0, zorder=0, gid="band")
+    place = evidence_axis(ax, ax.yaxis, lower - margin, upper + margin, rule.upper, rule.lower)
     ticks = {rule.lower: _write(wording.passing(rule.lower)), 1.0: "1"}
     ticks[rule.upper] = _write(wording.passing(rule.upper))
     ax.set_yticks(place(np.log(list(ticks))), [text.split()[-1] for text in ticks.values()])

@@ -187,24 +187,36 @@ def plot_sensitivity(
 
 
 def draw_curve(
-    ax: Axes, x: Floats, log_bf: Floats, shown: Floats, threshold: float, mark: tuple[float, float]
+    ax: Axes,
+    x: Floats,
+    log_bf: Floats,
+    shown: Floats,
+    threshold: float,
+    mark: tuple[float, float],
+    h0_threshold: float | None = None,
 ) -> Line2D:
     """Draw a curve on an axis that covers `shown`, and give the marker of one point."""
     place = evidence_axis(
-        ax, ax.yaxis, *padded_range(np.append(shown, mark[1]), threshold), threshold
+        ax, ax.yaxis, *padded_range(np.append(shown, mark[1]), threshold), threshold, h0_threshold
     )
     ax.plot(x, place(log_bf), color=look.INK, linewidth=1.6, gid="curve")
     return ax.plot(mark[0], place(mark[1]), "o", color=look.GREY, ms=8, zorder=4, gid="mark")[0]
 
 
-def band_label(threshold: float) -> str:
+def band_label(threshold: float, h0_threshold: float | None = None) -> str:
     """Name the shaded band in a legend."""
     text = rounding.constant(threshold)
-    return f"Insensitive: 1/{text} to {text}"
+    reciprocal = text if h0_threshold is None else rounding.constant(1 / h0_threshold)
+    return f"Insensitive: 1/{reciprocal} to {text}"
 
 
 def evidence_axis(
-    ax: Axes, axis: Axis, low: float, high: float, threshold: float
+    ax: Axes,
+    axis: Axis,
+    low: float,
+    high: float,
+    threshold: float,
+    h0_threshold: float | None = None,
 ) -> Callable[[Values], Any]:
     """Show log B from `low` to `high`, and shade the insensitive band.
 
@@ -212,6 +224,7 @@ def evidence_axis(
     a float. The axis then holds its common logarithm, and says so.
     """
     level, name = math.log(threshold), "x" if axis is ax.xaxis else "y"
+    floor = -level if h0_threshold is None else math.log(h0_threshold)
     fits = max(-low, high) < _LARGEST
 
     def place(log_bf: Values) -> Any:
@@ -220,12 +233,15 @@ def evidence_axis(
 
     if fits:
         ax.set(**{f"{name}scale": "log"})
-        axis.set_major_locator(FixedLocator(_ticks(low, high, threshold)))
+        ticks = list(_ticks(low, high, threshold))
+        if h0_threshold and not math.isclose(floor, -level):
+            ticks = [h0_threshold, *(tick for tick in ticks if not h0_threshold / 3 < tick < 1)]
+        axis.set_major_locator(FixedLocator(ticks))
         axis.set_major_formatter(FuncFormatter(_odds))
         axis.set_minor_locator(NullLocator())
     ax.set(**{f"{name}lim": place(np.array([low, high]))})
     span, line = (ax.axvspan, ax.axvline) if name == "x" else (ax.axhspan, ax.axhline)
-    span(place(-level), place(level), color=look.BAND, linewidth=0, zorder=0, gid="band")
+    span(place(floor), place(level), color=look.BAND, linewidth=0, zorder=0, gid="band")
     line(place(0.0), color=look.INK, linewidth=0.6, zorder=1)
     axis.set_label_text(("" if fits else r"$\log_{10}$ ") + "Bayes factor, H1 over H0")
     return place
