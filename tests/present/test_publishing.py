@@ -120,3 +120,23 @@ def test_a_prior_by_group_or_by_group_and_term():
     for prior, message in (({3: small}, "not a term"), ({1: small, (1, "b - a"): large}, "twice")):
         with pytest.raises(bn.BayesNullError, match=message):
             priors(prior)
+
+
+def test_a_meta_analysis_in_word_lists_its_studies():
+    studies = bn.bayes_factor(pd.Series([0.6, -0.3], ["A", "B"]), 0.12, 20, bn.HalfNormal(0.4))
+    studies.combine("random").to_docx(file := io.BytesIO())
+    rows = [[cell.text for cell in row.cells] for row in docx.Document(file).tables[0].rows]
+    assert [row[0] for row in rows] == ["Term", "A", "B", "Random effects"]
+    assert rows[2][rows[0].index("B")] == f"{studies['B'].bf10:.3f}"
+
+
+@pytest.mark.parametrize("effect", ["random", "common", "independent"])
+def test_a_combined_sentence_counts_the_rows_that_it_lacks(effect):
+    studies = bn.bayes_factor([0.2, np.nan, 0.3], 0.12, prior=bn.HalfNormal(0.4))
+    assert studies.combine(effect).report().endswith("Note: 1 row had no result to include.")
+
+
+def test_a_row_is_found_by_its_name_in_print():
+    terms = bn.anova(DATA, "y", bn.JZS(), between="arm")
+    both = bn.bayes_factor(pd.concat([terms, bn.ttest(DATA, "y", bn.JZS(), by="site")]))
+    assert both["arm"].bf10 == pytest.approx(terms["bf10"].item())

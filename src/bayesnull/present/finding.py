@@ -18,6 +18,11 @@ FISHER_SCALES = (FISHER_Z, "Fisher z (not Pearson)")
 CORRELATION = "correlation"
 RANKS = "rank-biserial correlation"
 OPPOSITE = "the effect is in the opposite direction"
+COMBINED_NAMES = {
+    "common": "Common effect",
+    "random": "Random effects",
+    "independent": "All together",
+}
 RATIOS = {
     "log ratio": "ratio",
     "log odds ratio": "*OR*",

@@ -374,7 +374,8 @@ class BayesFactor(Evidence):
     ) -> None:
         """Write a Word file with an APA table, the sentences, the methods and their references.
 
-        It needs the ``docx`` extra.
+        It needs the ``docx`` extra. After `combine`, the table also lists the studies, if there are
+        at most 200.
 
         Parameters
         ----------
@@ -390,8 +391,9 @@ class BayesFactor(Evidence):
         >>> bn.bayes_factor(2, 6, prior=bn.Uniform(0, 21)).to_docx(io.BytesIO(), units="ms")
         """
         found, style, html = self._findings(), Style(symbol, units, digits), markup_for("html")
+        listed = views.with_studies(self._analysis, found)
         write_document(
-            tables.results_table(found, html, style, self._analysis.sample.naming.heading),
+            tables.results_table(listed, html, style, self._analysis.sample.naming.heading),
             sentences.report(found, html, style),
             self.methods("html", references=True),
             target,

@@ -20,6 +20,7 @@ from bayesnull.engine.pooled import disagreement, pool
 from bayesnull.engine.random_effects import MeanLikelihood, SpreadLikelihood, Studies
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import FROM_NULL
+from bayesnull.present.sentences import counted
 from bayesnull.priors import Form, HalfCauchy, Point, Prior
 from bayesnull.priors.base import check_prior
 from bayesnull.result.analysis import (
@@ -175,6 +176,9 @@ def _remarks(analysis: Analysis, rows: Codes) -> dict[str, str]:
         text.split("; ") for text in pd.unique(np.ravel(analysis.sample.remark("notes", rows)))
     )
     distinct = list(dict.fromkeys(filter(None, chain.from_iterable(notes))))
+    has_prior = ~np.isnan(analysis.size)
+    if lost := int(np.sum(has_prior & np.isnan(analysis.log_bf))):
+        distinct.insert(0, f"{counted(lost, 'row')} had no result to include")
     shown = [*distinct[:_MOST_NOTES], *["see the rows for more"] * (len(distinct) > _MOST_NOTES)]
     kept = {name: shared(analysis.sample.remark(name, rows), "") for name in ("scale", "symbol")}
     return kept | {"notes": "; ".join(shown)}

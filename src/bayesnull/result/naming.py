@@ -56,6 +56,8 @@ class Naming:
             raise BayesNullError("Pick one row at a time. For several, filter the table first.")
         found = _rows_called(label, self.labels) or _rows_called(label, self.index)
         found = found or Names(self.labels).find(label)
+        if not found and isinstance(self.labels, pd.MultiIndex):
+            found = Names(pd.Index(_written(self.labels))).find(label)
         if not found:
             raise BayesNullError(f"No row is called {label!r}. {suggestion(label, self.labels)}")
         if len(found) > 1:

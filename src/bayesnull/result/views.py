@@ -16,6 +16,7 @@ from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
 from bayesnull.engine.marginal import log_bf
 from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import (
+    COMBINED_NAMES,
     CORRELATION,
     FISHER_SCALES,
     RANKS,
@@ -28,13 +29,14 @@ from bayesnull.present.finding import (
 )
 from bayesnull.present.methods import MOST_NAMED, Method, Model, size_name
 from bayesnull.priors import Prior
-from bayesnull.result.analysis import Analysis
+from bayesnull.result.analysis import Analysis, analyse
 from bayesnull.result.caveats import notes, opposite, sides
 from bayesnull.result.hypotheses import Assignment
 from bayesnull.result.robustness import regions, sensitivity_curves
 lazy from bayesnull.present.plots import densities, evidence
 
 MOST_REPORTED_ROWS = 100_000
+_MOST_LISTED_STUDIES = 200
 
 
 def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[Finding]:
@@ -71,6 +73,15 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         Finding(**dict(zip(fields, values, strict=True)), combined=_combined(analysis))
         for values in zip(*columns, strict=True)
     ]
+
+
+def with_studies(result: Analysis, found: list[Finding]) -> list[Finding]:
+    """Put the rows behind a combined finding above it, each with the B that it has alone."""
+    if not result.combined or len(result.combined.rows) > _MOST_LISTED_STUDIES:
+        return found
+    effect, source, rows, _ = result.combined
+    studies = findings(analyse(source.sample, source.hypotheses), rows)
+    return [*studies, replace(found[0], term=COMBINED_NAMES[effect])]
 
 
 def _combined(analysis: Analysis) -> tuple[str, int] | None:

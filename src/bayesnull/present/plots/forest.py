@@ -9,11 +9,10 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from bayesnull._util.arrays import Floats
 from bayesnull.present import rounding
-from bayesnull.present.finding import RATIOS, SCALES, Finding
+from bayesnull.present.finding import COMBINED_NAMES, RATIOS, SCALES, Finding
 from bayesnull.present.plots import look
 
 MOST_ROWS = 200
-_POOLED = {"common": "Common effect", "random": "Random effects", "independent": "All together"}
 
 
 def plot_forest(
@@ -26,7 +25,7 @@ def plot_forest(
     values, nulls = (np.exp(intervals), np.exp(nulls)) if is_ratio else (intervals, nulls)
     places = np.array([at + 0.5 * bool(finding.combined) for at, finding in enumerate(findings)])
     names = [
-        _POOLED[each.combined[0]] if each.combined else look.fitted(each.term or "", 26)
+        COMBINED_NAMES[each.combined[0]] if each.combined else look.fitted(each.term or "", 26)
         for each in findings
     ]
     ax = look.prepared(
