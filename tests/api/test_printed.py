@@ -18,9 +18,7 @@ def se_of(estimate, **options):
 def test_a_hazard_ratio():
     result = bn.bayes_factor(0.76, ci=(0.56, 1.03), ratio=True, prior=PRIOR)
     assert round(result.to_frame()["se"][0], 6) == 0.155456
-    assert result.report(symbol="HR").startswith(
-        "HR = 0.76, 95% CI [0.56, 1.03], log ratio = -0.27"
-    )
+    assert result.report(symbol="HR").startswith("HR = 0.76, 95% CI [0.56, 1.03], log HR = -0.27")
     assert "a ratio of 0.70" in result.report()
     assert "ratios of 1.00 to" in bn.bayes_factor(0.9, 0.2, ratio=True, prior=PRIOR).report()
     assert "[0.56, 1.03]" in result.table()
