@@ -212,3 +212,8 @@ def test_f_oneway_gives_up_its_df():
 def test_dask_gives_the_same(table):
     lazy = bn.attach(dd.from_pandas(table(), npartitions=2), bn.JZS())
     assert_allclose(lazy.compute()["bf10"], bn.attach(mixed(), bn.JZS())["bf10"])
+
+
+def test_an_error_row_is_not_called_missing():
+    last = bn.report(bn.attach(anova_lm(FIT), bn.JZS())).splitlines()[-1]
+    assert last == "Residual: no result. Note: an error row has no test."

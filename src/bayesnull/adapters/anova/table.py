@@ -45,7 +45,11 @@ def read_anova(frame: pd.DataFrame, resolve: Resolve) -> Effects:
         found["se"] = se_from_t(effect, given["t"], frame.index)
     is_assumed = (~np.isnan(se) & ("se" not in given)) | (~np.isnan(n_eff) & ("n_eff" not in given))
     lacks_se = has_f & np.isnan(found["se"]) & ~np.isnan(found["se"]).all()
-    notes = join_notes(np.where(is_assumed, _EQUAL_CELLS, ""), np.where(lacks_se, _NO_SE, ""))
+    notes = join_notes(
+        np.where(is_assumed, _EQUAL_CELLS, ""),
+        np.where(lacks_se, _NO_SE, ""),
+        np.where(table.is_error, "an error row has no test", ""),
+    )
     effects = Effects(
         source=frame,
         term=given.get("term", table.term),
