@@ -480,3 +480,54 @@ def test_a_step_is_refused_only_where_it_changes_the_answer(data, step):
 def test_a_hinge_is_no_step(data):
     fit = smf.ols("y ~ g * np.maximum(x - 1, 0)", data).fit()
     assert_allclose(bn.contrast(fit, B_MINUS_A)["estimate"], fit.params["g[T.b]"])
+
+
+@pytest.mark.parametrize(("groups", "n"), [(2, 2), (3, 400), (6, 3)])
+def test_tukey_hsd_has_the_pooled_df_and_se_at_any_size(groups, n):
+    samples = np.random.default_rng(0).normal(size=(groups, n))
+    table = bn.tidy(stats.tukey_hsd(*samples))
+    assert set(table["df"]) == {groups * (n - 1)}
+    assert_allclose(table["se"], np.sqrt(2 * samples.var(axis=1, ddof=1).mean() / n), rtol=1e-7)
+
+
+def without_data(fit):
+    assert len(fit.bse)
+    fit.remove_data()
+    return fit
+
+
+def test_a_row_without_df_is_blank_under_a_prior(data):
+    fit = without_data(smf.ols("y ~ x", data).fit(cov_type="HC3"))
+    with pytest.warns(bn.BayesNullWarning, match="remove_data"):
+        row = bn.attach(fit, PRIOR).iloc[1]
+    assert row[["df", "bf10", "evidence", "rr_lower", "rr_upper"]].isna().all()
+    expected = bn.bayes_factor(*row[["estimate", "se"]], prior=PRIOR, df=20).bf10
+    assert_allclose(bn.attach(fit, PRIOR, df=20)["bf10"].iloc[1], expected)
+
+
+@pytest.mark.parametrize("model", [smf.ols, smf.glm, smf.rlm])
+def test_aliases_are_not_tested_after_remove_data(data, model):
+    fit = without_data(model("y ~ x + I(2 * x) + tally", data).fit())
+    assert bn.attach(fit, PRIOR)["bf10"].notna().tolist() == [False, False, False, True]
+
+
+def test_separation_is_refused_after_remove_data(data, separated):
+    def fit(formula):
+        model = smf.glm(formula, separated, family=sm.families.Binomial())
+        return without_data(model.fit(cov_type="HC0"))
+
+    assert bn.tidy(fit("event ~ x"), df=50)["se"].notna().all()
+    with pytest.raises(bn.BayesNullError, match="separates"):
+        bn.tidy(fit("event ~ z"), df=50)
+
+
+def test_a_robust_se_of_a_constant_group_is_not_tested(data):
+    fit = smf.ols("y ~ 0 + g", data.assign(y=data.y.mask(data.g == "a", 1.0))).fit(cov_type="HC3")
+    with pytest.warns(bn.BayesNullWarning, match="fitted exactly"):
+        assert bn.attach(fit, PRIOR)["bf10"].notna().tolist() == [False, True, True]
+
+
+def test_a_robust_regression_whose_scale_collapsed_is_refused(data):
+    fit = smf.rlm("y ~ x", data.assign(y=data.y * (data.id > 7))).fit()
+    with pytest.raises(bn.BayesNullError, match="exactly"):
+        bn.tidy(fit)

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+from scipy.special import chdtri, ndtr, ndtri
 lazy from scipy.optimize import brentq
-lazy from scipy.stats import studentized_range
 
 from bayesnull._util.arrays import Floats
 from bayesnull.effects import Effects, fingerprint
@@ -35,7 +34,7 @@ def read_tukey(result: Any) -> Effects:
     is_pooled = np.allclose(ratios, ratios[0], rtol=1e-7, atol=0)
     df = np.array([_range_df(ratio, groups) for ratio in (ratios[:1] if is_pooled else ratios)])
     df = np.where(np.isclose(df, np.rint(df), rtol=1e-5), np.rint(df), df)
-    se = np.sqrt(2) * wide / studentized_range.ppf(_WIDE, groups, df)
+    se = np.sqrt(2) * wide / np.array([_range_quantile(_WIDE, groups, each) for each in df])
     return Effects(
         term=pd.Index([f"sample {i} - sample {j}" for i, j in zip(*pairs, strict=True)]),
         estimate=estimate,
@@ -49,12 +48,28 @@ def _range_df(ratio: float, groups: int) -> float:
     """Find the df at which the studentized range's two quantiles have this ratio."""
 
     def excess(inverse: float) -> float:
-        narrow = studentized_range.ppf(_NARROW, groups, 1 / inverse)
-        return float(studentized_range.cdf(ratio * narrow, groups, 1 / inverse) - _WIDE)
+        narrow = _range_quantile(_NARROW, groups, 1 / inverse)
+        return _range_cdf(ratio * narrow, groups, 1 / inverse) - _WIDE
 
     if excess(1 / _MOST_DF) <= 0:
         return np.inf
     return 1 / float(brentq(excess, 1 / _MOST_DF, 1.01, xtol=1e-12, rtol=1e-8))
+
+
+def _range_quantile(level: float, groups: int, df: float) -> float:
+    log = brentq(lambda u: _range_cdf(np.exp(u), groups, df) - level, -0.2, 5, xtol=1e-12)
+    return float(np.exp(log))
+
+
+def _range_cdf(q: float, groups: int, df: float) -> float:
+    """Integrate the studentized range on a grid, which is far quicker than scipy's quadrature."""
+    df = min(df, 1e12)
+    log_sd = np.linspace(*np.log(chdtri(df, [1 - 1e-12, 1e-12]) / df) / 2, 48 + int(200 / df))
+    weights = np.exp(df * (log_sd - np.expm1(2 * log_sd) / 2))
+    top = np.linspace(-7, 8, 90)
+    inside = (ndtr(top) - ndtr(top - q * np.exp(log_sd)[:, None])) ** (groups - 1)
+    density = np.exp(-(top**2) / 2)
+    return float(groups * (weights @ inside @ density) / (weights.sum() * density.sum()))
 
 
 def read_dunnett(result: Any) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesnull._util.arrays import Mask
 from bayesnull.adapters.statsmodels.design import LINEAR, family_name, model_name
 from bayesnull.adapters.statsmodels.separation import is_separated
 from bayesnull.errors import BayesNullError
@@ -12,6 +13,7 @@ _CONTINUOUS = (*LINEAR, "RLM", "QuantReg", "Gaussian", "Gamma", "InverseGaussian
 _UNRECORDED = ("PHReg", "ConditionalLogit", "ConditionalPoisson")
 # Residuals this small, relative to the outcome, are the rounding of an exact fit.
 _EXACT = 1e-14
+_COLLAPSED = 1e-7
 
 
 def check_unpenalized(fit: Any) -> None:
@@ -39,7 +41,7 @@ def check_fit(fit: Any) -> None:
         raise BayesNullError("This model has several outcomes. Fit one outcome at a time.")
     if fit.model.exog is not None and _is_exact(fit):
         raise BayesNullError(
-            "The model fits every row exactly, so its standard errors mean nothing. Use fewer "
+            "The model fits its rows exactly, so its standard errors mean nothing. Use fewer "
             "predictors or more rows, and check that the outcome varies and is not a predictor."
         )
     # fit_constrained() wraps the real fit in one of no iterations.
@@ -70,6 +72,15 @@ def check_fit(fit: Any) -> None:
         )
 
 
+def has_no_residuals(fit: Any, count: int) -> Mask:
+    """Mark the coefficients whose HC SE is mere rounding, as in a group with constant outcomes."""
+    is_linear = family_name(fit.model) in (*LINEAR, "Gaussian")
+    if not (is_linear and _cov_type(fit).startswith("HC")) or fit.model.exog is None:
+        return np.zeros(count, dtype=bool)
+    usual = fit.scale * np.diagonal(fit.normalized_cov_params)
+    return np.asarray(np.diagonal(fit.cov_params()) < _EXACT * usual)
+
+
 def _cov_type(fit: Any) -> str:
     return str(getattr(fit, "cov_type", "nonrobust"))
 
@@ -86,6 +97,9 @@ def _is_exact(fit: Any) -> bool:
     if family_name(fit.model) not in _CONTINUOUS or _cov_type(fit).startswith("fixed"):
         return False
     outcome = fit.model.endog
+    if model_name(fit) == "RLM" and fit.scale < _COLLAPSED * outcome.std():
+        # It has fitted over half the rows exactly, and given the rest no weight.
+        return True
     errors = fit.ssr if model_name(fit) == "OLS" else np.sum((outcome - fit.predict()) ** 2)
     return bool(fit.df_resid <= 0 or errors <= _EXACT**2 * (outcome @ outcome))
 

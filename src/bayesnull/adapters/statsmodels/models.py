@@ -18,7 +18,7 @@ from bayesnull.adapters.statsmodels.degrees import (
     missing_df_notes,
 )
 from bayesnull.adapters.statsmodels.design import REGRESSIONS, model_name, null_space, weighted_rows
-from bayesnull.adapters.statsmodels.inference import check_fit, check_unpenalized
+from bayesnull.adapters.statsmodels.inference import check_fit, check_unpenalized, has_no_residuals
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.adapters.statsmodels.separation import has_endless_inflation
 from bayesnull.effects import Effects
@@ -88,17 +88,22 @@ def _undetermined(fit: Any) -> Mask:
     """Mark the parameters that are fixed, or that the others determine, by their covariance."""
     model, name = fit.model, model_name(fit)
     # A clustered covariance can be singular for want of clusters.
-    covariance = np.asarray(fit.normalized_cov_params if name in _INFLATED else fit.cov_params())
-    free: Mask = covariance.diagonal() > 0
-    spread = np.sqrt(covariance.diagonal()[free])
-    strengths, axes = np.linalg.eigh(covariance[np.ix_(free, free)] / np.outer(spread, spread))
-    undetermined = ~free
-    undetermined[free] = np.linalg.norm(axes[:, strengths < _SINGULAR], axis=1) > 1e-4
+    undetermined = _singular(fit.normalized_cov_params if name in _INFLATED else fit.cov_params())
     if name in _STATE_SPACE and model.exog is not None and model.mle_regression:
         # What differencing removes is left with a trace of information from the first rows.
         changes = diff(model.exog, model.k_diff, model.k_seasonal_diff, model.seasonal_periods)
         first = model.param_names.index(model.exog_names[0])
         undetermined[first : first + changes.shape[1]] |= _in_null_space(changes)
+    return undetermined
+
+
+def _singular(covariance: Any) -> Mask:
+    covariance = np.asarray(covariance)
+    free: Mask = covariance.diagonal() > 0
+    spread = np.sqrt(covariance.diagonal()[free])
+    strengths, axes = np.linalg.eigh(covariance[np.ix_(free, free)] / np.outer(spread, spread))
+    undetermined = ~free
+    undetermined[free] = np.linalg.norm(axes[:, strengths < _SINGULAR], axis=1) > 1e-4
     return undetermined
 
 
@@ -108,7 +113,7 @@ def read_margins(margins: Any) -> Effects:
     if margins.margeff_options["at"] == "all":
         raise BayesNullError("get_margeff(at='all') has no standard errors. Use at='overall'.")
     table: pd.DataFrame = margins.summary_frame()
-    aliased = _aliased(margins.results.model, list(margins.results.model.exog_names))
+    aliased = _aliased(margins.results, list(margins.results.model.exog_names))
     if aliased.any():
         raise BayesNullError(
             "The model has aliased coefficients, so its marginal effects are arbitrary. "
@@ -138,11 +143,17 @@ def refuse_unfitted(source: Any) -> NoReturn:
 def _read_regression(fit: Any) -> Effects:
     count = _coefficient_count(fit.model)
     terms = list(fit.model.exog_names[:count])
-    aliased = _aliased(fit.model, terms)
+    aliased = _aliased(fit, terms)
     estimate, se = (_values(numbers)[:count] for numbers in (fit.params, fit.bse))
     # A constraint can fix a coefficient, which leaves nothing to test.
     is_constrained = hasattr(fit, "results_constrained") or getattr(fit.model, "constraint", None)
     untested = aliased | (se == 0) if is_constrained else aliased
+    if (unvaried := has_no_residuals(fit, count) & ~untested).any():
+        untested = untested | unvaried
+        warn(
+            f"The rows that determine {listing(np.array(terms)[unvaried])} are fitted exactly, so "
+            "a robust SE is zero and the results are missing. Use a model-based SE."
+        )
     estimate, se = np.where(untested, np.nan, estimate), np.where(untested, np.nan, se)
     effects = Effects(term=pd.Index(terms), estimate=estimate, se=se, n_eff=_effective_n(fit))
     return _with_inference(effects, fit, np.arange(count), np.arange(count))
@@ -195,7 +206,7 @@ def _coefficient_count(model: Any) -> int:
 def _read_multinomial(fit: Any) -> Effects:
     model = fit.model
     outcomes = _outcomes(model)
-    aliased = _aliased(model, model.exog_names)[:, None]
+    aliased = _aliased(fit, model.exog_names)[:, None]
     terms = [f"{level} vs {outcomes[0]}: {x}" for level in outcomes[1:] for x in model.exog_names]
     estimate, se = (np.where(aliased, np.nan, each).T.ravel() for each in (fit.params, fit.bse))
     effects, rows = Effects(term=pd.Index(terms), estimate=estimate, se=se), np.arange(len(terms))
@@ -211,13 +222,19 @@ def _outcomes(model: Any) -> list[str]:
     return [f"{level:g}" if isinstance(level, float) else str(level) for level in levels.categories]
 
 
-def _aliased(model: Any, terms: list[str]) -> Mask:
+def _aliased(fit: Any, terms: list[str]) -> Mask:
     """Mark the coefficients that the design does not determine, and warn about them."""
-    rank = getattr(model, "rank", None)
-    if rank == len(terms) or (rank is None and model.exog is None):
+    model, rank = fit.model, getattr(fit.model, "rank", None)
+    if rank == len(terms):
         return np.zeros(len(terms), dtype=bool)
     if model.exog is None:
-        aliased = np.zeros(len(terms), dtype=bool)
+        # remove_data() has dropped the design, whose aliases still show in this covariance.
+        covariance = fit.normalized_cov_params
+        is_kept = covariance is not None and not hasattr(fit, "results_constrained")
+        block = (
+            np.asarray(covariance)[: len(terms), : len(terms)] if is_kept else np.eye(len(terms))
+        )
+        aliased = _singular(block)
     else:
         aliased = _in_null_space(model.exog[weighted_rows(model)] if rank is None else model.wexog)
     if aliased.any():

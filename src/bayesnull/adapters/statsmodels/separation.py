@@ -28,9 +28,14 @@ _FLAT = 0.1
 def is_separated(fit: Any) -> bool:
     """Judge by the fitted means where they tell, and otherwise by the shape of the likelihood."""
     model, name = fit.model, model_name(fit)
+    is_discrete = family_name(model) in _BINARY + _WITH_ZEROS
     if model.exog is None:
-        return False
-    if family_name(model) in _BINARY + _WITH_ZEROS and name not in ("NominalGEE", "OrdinalGEE"):
+        # After remove_data(), the sign that is left is a robust SE far below the model's own.
+        if not (is_discrete and fit.cov_type != "nonrobust" and name != "GEE"):
+            return False
+        own = np.diagonal(fit.normalized_cov_params)
+        return bool(np.any(own * fit.scale > _VAST_SE**4 * np.diagonal(fit.cov_params())))
+    if is_discrete and name not in ("NominalGEE", "OrdinalGEE"):
         return _fits_boundary_exactly(fit)
     if name in ("MNLogit", *WITHOUT_LEVEL):
         return _runs_away(fit, model.exog - model.exog.mean(axis=0), slice(None))
