@@ -37,6 +37,10 @@ def test_layouts(name):
         ("term,Difference,Cohen's d,SE\nx,1.42,0.61,0.26", "may belong to"),
         ("trial,gain,beta,alpha,SE\nx,0.31,0.2,0.05,0.12", "'beta' as the estimate.*'gain'"),
         ("term,b,SE,lower,upper\nx,3.1,1.05,0.984,5.216", "df="),
+        ("term,b,SE,t(df)\nx,1.2,0.5,2.4 (5)", "may hold the df"),
+        ("Variable,DF,Estimate,StdErr,tValue,Probt\nx,1,5.2,.5,10.4,<.0001", "no error df"),
+        ("term,t,df,Cohen's d\nx,2.4,18,0.55", "no estimate"),
+        ("term,b,SE,p\nx,0.02,0.00,<.001", "must be positive"),
         ("term,logFC,t,B\nx,1.2,2.4,-3.1", "df="),
     ],
 )
@@ -238,3 +242,61 @@ def test_damage_gives_the_same_numbers_or_a_refusal(name):
         assert_allclose(effects.loc[table.index, NUMBERS], expected[NUMBERS], rtol=1e-7)
         assert effects["se"].count() == expected["se"].count()
     assert read_count >= 5
+
+
+RATIOS = pd.DataFrame({"term": ["a", "b"], "estimate": [0.76, 1.3]})
+
+
+@pytest.mark.parametrize("null", [None, 1.2])
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"lo": [0.56, 0.9], "hi": [1.03, 1.88]}, {"ci": ("lo", "hi")}),
+        ({"se": [0.15, 0.19]}, {"se": "se"}),
+        ({"p.value": [0.07, 0.16]}, {"p": "p.value"}),
+    ],
+)
+def test_ratios_headed_estimate_stay_ratios_in_a_saved_result(columns, options, null):
+    table = RATIOS.assign(**columns)
+    numbers = [*NUMBERS, "null"]
+    expected = bn.tidy(table, ratio=True, null=null, **options)[numbers]
+    assert_allclose(expected["estimate"], np.log(RATIOS["estimate"]))
+    saved = read(bn.attach(table, PRIOR, ratio=True, null=null, **options).to_csv(index=False))
+    for copy in (saved, saved.drop(columns="bayesnull_record")):
+        for again in ({}, {"ratio": True}, {"estimate": "estimate"}):
+            assert_allclose(bn.tidy(copy, **again)[numbers], expected)
+
+
+def test_ratios_stacked_on_differences_need_their_record():
+    table = RATIOS.assign(se=0.2)
+    both = pd.concat([bn.attach(table, PRIOR, se="se", ratio=True), bn.attach(table, PRIOR)])
+    assert_allclose(bn.tidy(both)["estimate"], [*np.log([0.76, 1.3]), 0.76, 1.3])
+    with pytest.raises(bn.BayesNullError, match="separate tables"):
+        bn.tidy(both.drop(columns="bayesnull_record"))
+
+
+def test_analysis_of_deviance_has_the_last_residual_df_and_no_sizes():
+    text = """,Df,Deviance,Resid. Df,Resid. Dev,F,Pr(>F)
+    null,,,59,130,,
+    g,2,12,57,118,2.95,0.061
+    x,1,4,56,114,1.96,0.167"""
+    effects = bn.tidy(read(text))[1:]
+    assert effects["df"].tolist() == [56, 56]
+    assert effects[["se", "n_eff"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Sum Sq,Df,F values,Pr(>F)\ng,12,2,3,0.0577\nResiduals,114,57,,",
+        """,Df,Sum Sq,Mean Sq,F value,Pr(>F)
+        time,2,12,6,3,0.0577
+        group:time,2,4,2,1,0.374
+        Residuals,56,112,2,,""",
+    ],
+    ids=["GLM", "stratum"],
+)
+def test_an_anova_that_is_not_of_one_linear_model_is_not_sized(text):
+    effects = bn.tidy(read(text))
+    assert effects["f"].iloc[0] == 3
+    assert effects[["se", "n_eff"]].isna().all(axis=None)

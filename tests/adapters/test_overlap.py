@@ -1,7 +1,10 @@
 """Correlated rows of one fit cannot be combined, and independent rows can."""
 
+import io
+
 import numpy as np
 import pandas as pd
+import pingouin as pg
 import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.meta_analysis import combine_effects
@@ -59,3 +62,27 @@ def test_pooled_rows_of_a_meta_analysis_are_marked():
     for source in (result, result.summary_frame()):
         records = bn.attach(source, PRIOR)["bayesnull_record"]
         assert records.str.contains('"overlap":"pooled"').tolist() == [False] * 5 + [True] * 4
+
+
+def test_correlations_of_one_sample_are_refused():
+    matrix = pg.pairwise_corr(DATA, ["x", "y", "w"])
+    methods = pd.concat(pg.corr(DATA["x"], DATA["y"], method=m) for m in ("pearson", "spearman"))
+    for table in (matrix, methods, pg.pairwise_corr(DATA, ["x", "y", "w"], covar="y2")):
+        for copy in (table, pd.read_csv(io.StringIO(table.to_csv()))):
+            with pytest.raises(bn.BayesNullError, match="not independent"):
+                combined(bn.attach(copy, PRIOR))
+
+
+def test_correlations_of_separate_samples_are_combined():
+    parts = dict(list(DATA.groupby("group")))
+    matrices = {name: pg.pairwise_corr(part, ["x", "y", "w"]) for name, part in parts.items()}
+    one_each = {name: rows[at : at + 1] for at, (name, rows) in enumerate(matrices.items())}
+    for table in (
+        bn.attach(pd.concat(matrices.values()), PRIOR)[::3],
+        bn.attach(pd.concat(one_each), PRIOR),
+        bn.attach(pd.concat(rows.assign(site=name) for name, rows in one_each.items()), PRIOR),
+        bn.attach(pd.concat(pg.corr(p.x, p.y, method="spearman") for p in parts.values()), PRIOR),
+        bn.attach(pd.DataFrame({"study": list("abc"), "r": [0.1, 0.3, 0.2], "n": 40}), PRIOR),
+    ):
+        assert len(table) == 3
+        assert np.isfinite(combined(table).log_bf10)

@@ -21,6 +21,61 @@ def read(text, **options):
 
 
 TYPED = {
+    "lavaan": Typed(
+        """lhs,op,rhs,label,est,se,z,pvalue
+        y,~,x,c,0.4,0.16,2.5,0.012
+        m,~,x,a,0.5,0.25,2.0,0.046
+        f,=~,y1,,1,0,,""",
+        {"y ~ x": (0.4, 0.16, INF), "m ~ x": (0.5, 0.25, INF)},
+    ),
+    "lavaan, standardized": Typed(
+        "lhs,op,rhs,est.std,se,z\ny,~,x,0.4,0.16,2.5", {"y ~ x": (0.4, 0.16, INF)}
+    ),
+    "Mplus": Typed(
+        """paramHeader,param,est,se,est_se,pval
+        Y.ON,X,0.4,0.16,2.5,0.012
+        F.BY,Y1,1,0,999,999""",
+        {"Y.ON X": (0.4, 0.16, INF)},
+    ),
+    "SAS GENMOD with a fixed scale": Typed(
+        """Parameter,Level1,DF,Estimate,StdErr,ChiSq,ProbChiSq
+        sex,F,1,1.2,.5,5.76,0.0164
+        Scale,,0,1,0,.,.""",
+        {"sex: F": (1.2, 0.5, INF)},
+    ),
+    "Stata's log": Typed(
+        """,Coefficient,Std. err.,t,P>|t|,[95% conf.,interval]
+        x,1.204512,.5012345,2.40,0.027,.1514574,2.257567""",
+        {"x": (1.204512, 0.5012345, 18)},
+    ),
+    "Stata's r(table) of z tests": Typed(",b,se,z,df\nx,1.2,.5,2.4,", {"x": (1.2, 0.5, INF)}),
+    "metafor's t tests": Typed(
+        ",estimate,se,tval,pval,ci.lb,ci.ub\ndose,1.2,0.5,2.4,0.0616,-0.0853,2.4853",
+        {"dose": (1.2, 0.5, 5)},
+    ),
+    "mice": Typed(
+        "term,m,estimate,ubar,b,t,dfcom,df\nx,5,1.2,0.2,0.04,0.25,40,18", {"x": (1.2, 0.5, 18)}
+    ),
+    "clubSandwich": Typed(
+        "Coef,beta,SE,tstat,df_Satt,p_Satt\nx,1.2,0.5,2.4,4.3,0.07", {"x": (1.2, 0.5, 4.3)}
+    ),
+    "Prism": Typed(
+        "Test,Mean 1,Mean 2,Mean Diff.,SE of diff.,q,DF\nA vs. B,5.2,4.0,1.2,0.5,3.394,18",
+        {"A vs. B": (1.2, 0.5, 18)},
+    ),
+    "standardized differences": Typed("Study,SMD,SE\nA,0.4,0.2", {"A": (0.4, 0.2, INF)}),
+    "SAIGE": Typed(
+        "MarkerID,Allele2,BETA,SE,Tstat,var,p.value\nrs1,G,0.031,0.012,215.3,6944,0.009785",
+        {"rs1": (0.031, 0.012, INF)},
+    ),
+    "METAL with heterogeneity": Typed(
+        "MarkerName,Effect,StdErr,P-value,HetChiSq,HetDf\nrs1,0.031,0.012,0.009785,1.2,2",
+        {"rs1": (0.031, 0.012, INF)},
+    ),
+    "FinnGen": Typed(
+        "ref,alt,rsids,nearest_genes,beta,sebeta\nA,G,rs1,ABC,0.031,0.012",
+        {"rs1": (0.031, 0.012, INF)},
+    ),
     "SPSS post hoc": Typed(
         """(I) Dose,(J) Dose,Mean Difference (I-J),Std. Error,Sig.
         Low,Mid,-3.120*,1.25,.048

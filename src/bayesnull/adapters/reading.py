@@ -15,7 +15,7 @@ from bayesnull.adapters.layouts import fill_draft
 from bayesnull.adapters.pingouin.associations import FISHER_SCALES, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.agreement import Statistic, check_statistic
-from bayesnull.adapters.tables.draft import Draft, complete
+from bayesnull.adapters.tables.draft import LOG_RATIO, Draft, complete
 from bayesnull.adapters.tables.overlap import find_overlap
 from bayesnull.adapters.tables.printed import fill_printed
 from bayesnull.adapters.tables.sheet import Sheet
@@ -155,7 +155,7 @@ def overridden(effects: Effects, given: dict[str, Any], needs_units: bool) -> Ef
             "ratio=True is for ratios as they are printed, and this source has been read already. "
             "Leave it out: a model's coefficients are on the link scale, such as log odds."
         )
-    if "ratio" in given and "estimate" in given:
+    if "ratio" in draft.printed and "estimate" in given:
         known["null"] = np.exp(known.get("null", 0.0))
     draft.offer(**known)
     draft.scale = effects.scale
@@ -177,6 +177,7 @@ def _finished(draft: Draft) -> Effects:
             draft.null = np.exp(draft.null_or_zero)
         fill_printed(draft)
         draft.scale = scale
+        draft.annotations.pop(LOG_RATIO, None)
     elif draft.printed:
         fill_printed(draft, None if draft.t is None else Statistic("t", draft.rows(draft.t)))
     elif draft.given >= {"t", "se"}:

@@ -40,6 +40,8 @@ PROGRAMS = (
     Program("pingouin anova, detailed", "Source, SS, DF, MS, p_unc", "between"),
     Program("pingouin ancova", "Source, SS, DF, p_unc", "ancova"),
     Program("statsmodels anova_lm and R anova, of several fits", "residual_df, rss", "nested"),
+    Program("R anova, of GLMs", "residual_df, Resid. Dev", "nested"),
+    Program("car Anova, of a GLM", "F values", "unknown"),
     Program("afex", "numerator_df, denominator_df, mse", "factorial"),
     Program("afex nice", "Effect, df, mse", "factorial"),
     Program("car Anova, repeated measures", "numerator_df, denominator_df, error_ss", "factorial"),
@@ -53,10 +55,10 @@ PROGRAMS = (
 
 _ROLES = frozendict(
     term="term, Source, Effect, Cases, model term, Predictor, Variable, Parameter",
-    f="F, F value, F.ratio, F statistic",
+    f="F, F value, F values, F.ratio, F statistic",
     numerator_df="ddof1, DF1, Num DF, df_num, df_diff, df_constraint",
     denominator_df="ddof2, DF2, Den DF, df_denom, df_error",
-    residual_df="df_resid, Res.Df, df.residual",
+    residual_df="df_resid, Res.Df, Resid. Df, df.residual",
     df="df, dof, degrees of freedom",
     ss="SS, sum_sq, Sum of Squares, Type III Sum of Squares",
     rss="ssr, RSS",

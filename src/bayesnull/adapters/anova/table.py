@@ -173,7 +173,7 @@ class _Table:
         """Give n_eff and se, where the table fixes them."""
         found, mse = np.full((len(df), 2), np.nan), self._mse(df)
         numbers = np.column_stack([self.df1, df, mse, self.epsilon]).tolist()
-        for block in self.blocks:
+        for block in [] if self._has_strata() else self.blocks:
             rows = block[self.has_f[block]]
             if len(rows) and np.isfinite(df[rows] + self.df1[rows]).all():
                 terms = [
@@ -185,6 +185,16 @@ class _Table:
                 found[rows] = sizes(self.design, terms, is_whole)
         found[self.is_intercept] = np.nan
         return found[:, 0], found[:, 1]
+
+    def _has_strata(self) -> bool:
+        """Tell whether an error row serves an interaction but not all its main effects.
+
+        That is the within-subject stratum of a mixed design, whose df do not count the subjects.
+        """
+        models = ([self.factors[row] for row in rows] for rows in self.blocks)
+        return self.design == "linear" and any(
+            (name,) not in terms for terms in models for term in terms for name in term
+        )
 
     def _mse(self, df: Floats) -> Floats:
         columns = self.columns

@@ -11,6 +11,7 @@ from bayesnull.adapters.tables.agreement import ratio
 from bayesnull.adapters.tables.coefficients import fill_coefficients
 from bayesnull.adapters.tables.degrees import interval_clue, p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.overlap import of_one_sample
 from bayesnull.adapters.tables.rounding import Span, is_unrounded, printed
 from bayesnull.adapters.tables.sheet import Sheet, as_text
 from bayesnull.errors import BayesNullError
@@ -107,7 +108,14 @@ def fill_correlation(draft: Draft) -> None:
     r = sheet.numbers("r")
     check_is_fisher_z(draft, r)
     fill_fisher_z(draft, r, np.nan if draft.se is not None else _sample_size(draft, r))
-    is_other = _methods(sheet).str.contains(_OTHER_METHODS).to_numpy(dtype=bool)
+    methods = pd.Index(_methods(sheet).str.extract(f"({_OTHER_METHODS})")[0].fillna(""))
+    is_other = np.asarray(methods != "")
+    if len(r) > 1 and sheet.has("X", "Y"):
+        names = pd.Index(sheet.text("X") + "~" + sheet.text("Y").to_numpy()) + methods
+        draft.overlap = of_one_sample(sheet, names, r, [])
+    elif len(r) > 1 and is_other.any() and interval_columns(sheet):
+        # Unnamed correlations show a common sample only as several methods on the same n.
+        draft.overlap = of_one_sample(sheet, methods, r, [sheet.text("n")])
     if is_other.any():
         scales = np.where(is_other, OTHER_FISHER_Z, FISHER_Z).astype(object)
         draft.scale = draft.annotations["scale"] = scales

@@ -41,6 +41,11 @@ class Statistic(NamedTuple):
         span = printed(self.values[rows], 0.1)
         return Span(*np.sqrt(span.size())) if self.kind == "wald" else span
 
+    def as_t(self, effect: Floats) -> Floats:
+        """Give the values on the t scale. A Wald χ² takes the sign of its effect."""
+        is_squared = self.kind == "wald"
+        return np.sign(effect) * np.sqrt(np.abs(self.values)) if is_squared else self.values
+
 
 def ratio(estimate: Floats, se: Floats, null: Values = 0.0) -> Span:
     """Give the range of (estimate − null) / SE that rounding allows."""

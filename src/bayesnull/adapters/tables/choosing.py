@@ -14,7 +14,7 @@ from bayesnull.adapters.tables.agreement import Statistic, disagrees, ratio
 from bayesnull.adapters.tables.degrees import p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.programs import GUESSES
-from bayesnull.adapters.tables.rounding import around, printed, rounding_error
+from bayesnull.adapters.tables.rounding import is_centred
 from bayesnull.adapters.tables.sheet import Sheet, is_among
 from bayesnull.errors import BayesNullError
 
@@ -31,12 +31,22 @@ def take_columns(draft: Draft) -> None:
     _drop_rivals(draft)
     for role in ("estimate", "se", "df", "null", "n_eff"):
         draft.take(role)
+    if draft.estimate is None and not draft.given & {"se", "t"}:
+        _take_effect_size(draft)
     if draft.se is None and sheet.has("variance") and not draft.given & {"t", "ci", "p"}:
         variance = sheet.numbers("variance")
         refuse(variance <= 0, variance, "A variance must be positive", "Check it.", draft.index)
         draft.offer(se=np.sqrt(variance))
     if not sheet.is_result and draft.estimate is not None:
         _refuse_doubts(draft)
+
+
+def _take_effect_size(draft: Draft) -> None:
+    """Take a standardized effect only with its own SE. Beside t alone, it is not in raw units."""
+    sheet = draft.sheet
+    found = sheet.positions("effect_size")
+    if len(found) == 1 and [found[0] + 1] == sheet.positions("se") and not sheet.is_text(found[0]):
+        draft.take("estimate", "effect_size")
 
 
 def _drop_rivals(draft: Draft) -> None:
@@ -121,11 +131,10 @@ def _is_confirmed(draft: Draft) -> bool:
         if draft.df is None and recover_df([clue]) is not None:
             return True
     with np.errstate(invalid="ignore"):
-        centre = around((lower + upper) / 2, rounding_error(lower) + rounding_error(upper))
         reach = (upper - lower) / (2 * se)
     df = np.inf if draft.df is None else draft.df
     is_95 = ~(np.abs(reach / stdtrit(df, 0.975) - 1) > 0.05)
-    return bool(np.isfinite(reach).any() and (centre.meets(printed(estimate)) & is_95).all())
+    return bool(np.isfinite(reach).any() and (is_centred(estimate, lower, upper) & is_95).all())
 
 
 def _has_fractions(sheet: Sheet, position: int) -> bool:

@@ -16,7 +16,7 @@ from bayesnull.adapters.tables.choosing import STATISTICS, take_columns
 from bayesnull.adapters.tables.degrees import Clue, interval_clue, p_clue, recover_df
 from bayesnull.adapters.tables.draft import LOG_FIX, Draft, derive_units
 from bayesnull.adapters.tables.printed import fill_printed, stated_level
-from bayesnull.adapters.tables.rounding import Span, around, exactly, printed, rounding_error
+from bayesnull.adapters.tables.rounding import Span, exactly, is_centred
 from bayesnull.adapters.tables.sheet import T_WITH_DF, Sheet, key
 from bayesnull.errors import BayesNullError
 
@@ -77,7 +77,9 @@ def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
     if draft.df is None or "df" in draft.given:
         return
     is_z = statistic is not None and statistic.kind == "z"
-    draft.is_joint |= bool(np.any(draft.df == 1))
+    # Stata leaves the df of z tests blank.
+    is_blank = is_z and bool(np.isnan(draft.df).all())
+    draft.is_joint |= is_blank or bool(np.any(draft.df == 1))
     # SPSS heads a factor's rows with a joint test, which has more df and no estimate.
     is_one = np.any(draft.df == 1) and not np.any(
         (draft.df > 1) & (draft.estimate is None or ~np.isnan(draft.estimate))
@@ -87,10 +89,11 @@ def _settle_df_column(draft: Draft, statistic: Statistic | None) -> None:
         is_model_df = (
             is_z and sheet.has("df") and "resid" in key(sheet.headings[sheet.positions("df")[0]])
         )
-        if is_one or is_model_df:
+        if is_one or is_model_df or is_blank:
             draft.df = np.inf
     elif is_one and _counts_parameters(draft, statistic):
         draft.df = None
+        draft.columns.pop("df", None)
 
 
 def _counts_parameters(draft: Draft, statistic: Statistic | None) -> bool:
@@ -99,6 +102,10 @@ def _counts_parameters(draft: Draft, statistic: Statistic | None) -> bool:
     if not sheet.has("t") and (sheet.has("f") or sheet.has("chi_square")):
         return True
     if "ratio" in draft.printed and statistic is None:
+        return True
+    # SAS counts each parameter before it gives the estimate and its test.
+    places = [sheet.positions(role) for role in ("df", "estimate", "t")]
+    if all(places) and places[0] < places[1] < places[2]:
         return True
     if not sheet.has("p") or (statistic is None and (draft.estimate is None or draft.se is None)):
         return False
@@ -114,8 +121,7 @@ def _fill_from_statistic(draft: Draft, statistic: Statistic) -> None:
         _refuse_descriptive_mean(sheet)
     if statistic.kind == "statistic" and draft.df is not None:
         statistic = without_rank_tests(statistic, draft.df)
-    t = statistic.values
-    draft.offer(t=np.sign(draft.effect) * np.sqrt(np.abs(t)) if statistic.kind == "wald" else t)
+    draft.offer(t=statistic.as_t(draft.effect))
     if is_own and draft.df is None and statistic.kind in ("t", "statistic") and sheet.has("p"):
         draft.is_joint = True
         draft.df = recover_df([p_clue(statistic.span(), sheet.clues("p"))])
@@ -146,7 +152,7 @@ def _fill_df(draft: Draft, statistic: Statistic | None) -> None:
     if sheet.has("p") and (statistic is not None or not draft.printed):
         clues.append(p_clue(_t_span(draft, statistic), sheet.clues("p")))
     unread = (at for at in sheet.positions("other_df") if "df" not in sheet.roles(at))
-    unknown = [sheet.labels[at] for at in unread if np.any(sheet.clues(at) > 0)]
+    unknown = [sheet.labels[at] for at in unread if sheet.has_digits(at)]
     is_z = statistic is None and not sheet.has("f") and not unknown
     is_z = is_z and all(clue.allows(np.inf).all() for clue in clues)
     has_own_se = "se" not in draft.given and not draft.printed
@@ -176,9 +182,7 @@ def _fill_df(draft: Draft, statistic: Statistic | None) -> None:
 def _suggests_few_df(draft: Draft, clue: Clue, level: float | None) -> bool:
     """Tell whether symmetric intervals could be those of t with few df, and are not plainly z."""
     lower, upper = draft.sheet.clues("lower"), draft.sheet.clues("upper")
-    with np.errstate(invalid="ignore"):
-        centre = around((lower + upper) / 2, rounding_error(lower) + rounding_error(upper))
-    rows = centre.meets(printed(draft.rows(draft.estimate))) & np.isfinite(clue.point.low)
+    rows = is_centred(draft.rows(draft.estimate), lower, upper) & np.isfinite(clue.point.low)
     reach = Span(clue.point.low[rows], clue.point.high[rows])
     quantiles = (1 + np.array([level] if level else [0.9, 0.95]))[:, None] / 2
     # Some people take two SEs for 95%.

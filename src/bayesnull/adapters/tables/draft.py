@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Floats, Mask, Values
-from bayesnull._util.checks import aligned, as_numbers, check_quantity, se_from_t
+from bayesnull._util.checks import aligned, as_numbers, check_quantity, refuse, se_from_t
 from bayesnull._util.columns import find_column, with_columns
 from bayesnull._util.names import folded, listing
 from bayesnull._util.printed import interval_ends, read_p
 from bayesnull.adapters.tables.programs import RATIO_WORD
+from bayesnull.adapters.tables.rounding import Span, printed
 from bayesnull.adapters.tables.sheet import Sheet, described, key, roles_of
 from bayesnull.adapters.tables.terms import as_index, find_terms
 from bayesnull.effects import NUMBERS, Effects, Texts
@@ -22,6 +23,10 @@ LOG_FIX = (
     "The prior goes on the log ratio. Pass ratio=True, or estimate=np.log(table[{name!r}]) with "
     "se= that of the log."
 )
+LOG_RATIO = "log_ratio"
+"""The column that is added beside an `estimate` that holds ratios."""
+_NO_TEST = 999
+"""What Mplus prints for the test of a fixed parameter."""
 _ORDER = ("term", "estimate", "se", "t", "df", "null", "n_eff")
 
 
@@ -75,6 +80,8 @@ class Draft:
                 draft._set(role, draft.index.get_level_values(role), f"Index level {role!r}")
         if sheet.is_result and any(map(sheet.has, ("t", "z", "statistic"))):
             draft._forget_blank_units()
+        if LOG_RATIO in sheet.labels and draft.columns.get("estimate") == "estimate":
+            draft._recall_ratio()
         return draft
 
     @property
@@ -87,6 +94,12 @@ class Draft:
     def se_column(self) -> str:
         """The heading that the caller named as `se`."""
         return str(self.columns.get("se", "")) if "se" in self.given else ""
+
+    @property
+    def estimate_key(self) -> str:
+        """The heading that the estimate came from, as a key."""
+        label = self.columns.get("estimate", "")
+        return key(str(label[-1] if isinstance(label, tuple) else label))
 
     @property
     def index(self) -> pd.Index:
@@ -137,14 +150,16 @@ class Draft:
         setattr(self, role, numbers)
 
     def _base_levels(self) -> Mask:
-        """Mark the rows that a model fixed at no effect, and so did not test."""
+        """Mark the rows that a model fixed, such as base levels, and so did not test."""
         sheet, is_ratio = self.sheet, "ratio" in self.printed
         estimate = self.estimate
         if estimate is None:
             estimate = sheet.clues("ratio" if is_ratio and sheet.has("ratio") else "estimate")
-        tests = np.array([sheet.clues(role) for role in ("t", "z", "statistic")])
-        is_fixed = np.equal(estimate, int(is_ratio)) | np.isnan(estimate)
-        return np.asarray(is_fixed & np.isnan(tests).all(axis=0))
+        kinds = [role for role in ("t", "z", "statistic", "wald", "chi_square") if sheet.has(role)]
+        is_untested = np.isnan([sheet.clues(role) for role in kinds]).all(axis=0)
+        # Where the table has no tests, an SE of 0 beside another value may only be rounded.
+        is_fixed = np.equal(estimate, int(is_ratio)) | np.isnan(estimate) | bool(kinds)
+        return np.asarray((is_fixed & is_untested) | (sheet.clues("p") == _NO_TEST))
 
     def _column(self, column: pd.Series, role: str) -> tuple[pd.Series, str]:
         self.columns[role] = column.name
@@ -217,6 +232,22 @@ class Draft:
                 "Give a column name, or one value per row."
             )
 
+    def _recall_ratio(self) -> None:
+        """Take logs again where an earlier result shows that `estimate` holds ratios."""
+        estimate, self.is_joint = self.rows(self.estimate), True
+        logs = self.sheet.clues(self.sheet.labels.index(LOG_RATIO))
+        with np.errstate(over="ignore"):
+            is_ratio = printed(estimate).meets(Span(*np.exp(printed(logs)))) & ~np.isnan(logs)
+        if is_ratio.any():
+            refuse(
+                ~is_ratio & ~np.isnan(estimate),
+                estimate,
+                f"Column 'estimate' holds ratios, so {LOG_RATIO!r} must be its log",
+                "Keep ratios and other estimates in separate tables.",
+                self.index,
+            )
+            self.printed["ratio"] = True
+
     def _forget_blank_units(self) -> None:
         """Pass over the empty columns left by a standardized prior that needed only t."""
         for role in {"estimate", "se"}.intersection(self.sheet.headings) - self.given:
@@ -279,8 +310,7 @@ def _refuse_corrected_se(draft: Draft) -> None:
 
 
 def _refuse_named_ratio(draft: Draft) -> None:
-    name = draft.columns.get("estimate", "")
-    heading = key(str(name[-1] if isinstance(name, tuple) else name))
+    name, heading = draft.columns.get("estimate", ""), draft.estimate_key
     is_ratio = "ratio" in roles_of(heading, tuple(draft.sheet.programs))
     is_ratio |= bool(re.search(RATIO_WORD, str(name))) and not re.search("log|ln", heading)
     if is_ratio and "ratio" not in draft.printed and not np.any(draft.rows(draft.estimate) < 0):
@@ -304,7 +334,7 @@ def _annotated(draft: Draft) -> pd.DataFrame:
     # A column of nulls is kept whatever it holds, so that all parts of a table get one layout.
     per_row = "null" in draft.given and np.ndim(draft.null_or_zero)
     if not sheet.has("null") and (per_row or np.any(np.abs(draft.null_or_zero) > 0)):
-        added["null"] = draft.null
+        added["null"] = np.exp(draft.null_or_zero) if LOG_RATIO in added else draft.null
     added = {name: values for name, values in added.items() if name not in sheet.headings}
     return with_columns(sheet.frame, added) if added else sheet.frame
 

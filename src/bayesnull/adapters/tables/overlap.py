@@ -1,5 +1,6 @@
 """Find the rows of a table that plainly rest on the same data."""
 
+import re
 from functools import reduce
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 lazy from scipy.sparse import coo_array
 lazy from scipy.sparse.csgraph import connected_components
 
-from bayesnull._util.arrays import Codes, Mask
+from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.terms import is_intercept
 from bayesnull.adapters.tables.sheet import Sheet
 from bayesnull.adapters.tables.terms import (
@@ -22,19 +23,21 @@ from bayesnull.effects import Effects, Texts, fingerprint
 
 MOST_ROWS = 100_000
 """Longer tables are not searched, so that Dask can read them in parts."""
+# The texts that pingouin writes beside a correlation, and a saved index.
+_NO_SAMPLE = r"x|y|method|covar|ci\d+|bf10|"
 
 
 def find_overlap(sheet: Sheet, effects: Effects, same_people: list[int]) -> Texts | None:
     """Label the rows of one model, of comparisons with a member in common, or of one design."""
     if not 1 < len(effects) <= MOST_ROWS:
         return None
-    tested = ~np.isnan(effects.per_row("estimate") if effects.t is None else effects.t)
+    numbers = effects.per_row("estimate") if effects.t is None else effects.t
     if sheet.only is not None:
         keys = [] if effects.keys is None else [column for _, column in effects.keys.items()]
         names, blocks = effects.term, _blocks(keys, len(effects))
         if "error_term" in sheet.labels:
-            return _labelled(crossed(blocks, _repeats(names, blocks)), tested, effects)
-        return _labelled(_models(names, blocks), tested, effects)
+            return _labelled(crossed(blocks, _repeats(names, blocks)), numbers)
+        return _labelled(_models(names, blocks), numbers)
     labels = find_labels(sheet)
     pair = _pair(sheet, labels)
     if pair is None and not is_intercept(effects.term).any():
@@ -49,13 +52,28 @@ def find_overlap(sheet: Sheet, effects: Effects, same_people: list[int]) -> Text
             finer = crossed(blocks, pd.factorize(column)[0])
             if len(set(finer[intercept])) > len(set(blocks[intercept])):
                 blocks = finer
-        return _labelled(_models(names, blocks), tested, effects)
+        return _labelled(_models(names, blocks), numbers)
     rounds = _repeats(names, _blocks(list(columns.values()), len(names)))
     blocks = _blocks([v for at, v in columns.items() if at not in same_people], len(names))
     blocks = crossed(blocks, rounds)
     if same_people and sheet.text("Paired").str.casefold().eq("true").any():
-        return _labelled(blocks, tested, effects)
-    return _labelled(_linked(blocks, *pair), tested, effects)
+        return _labelled(blocks, numbers)
+    return _labelled(_linked(blocks, *pair), numbers)
+
+
+def of_one_sample(
+    sheet: Sheet, names: pd.Index, numbers: Floats, also: list[pd.Series]
+) -> Texts | None:
+    """Label different `names` as one sample, unless a label, the index or `also` parts them."""
+    labels, index = find_labels(sheet), sheet.frame.index
+    columns = [
+        label_text(sheet, at)
+        for at in (labels.main, *labels.first, *labels.second, *labels.others)
+        if at is not None and not re.fullmatch(_NO_SAMPLE, sheet.keys[at])
+    ]
+    columns += [*map(pd.Index, also), *map(index.get_level_values, range(index.nlevels - 1))]
+    blocks = _blocks(columns, len(names))
+    return _labelled(crossed(blocks, _repeats(names, blocks)), numbers)
 
 
 def _pair(sheet: Sheet, labels: Labels) -> tuple[pd.Index, pd.Index] | None:
@@ -103,12 +121,12 @@ def _linked(blocks: Codes, first: pd.Index, second: pd.Index) -> Codes:
     return parts[nodes[0]]
 
 
-def _labelled(codes: Codes, tested: Mask, effects: Effects) -> Texts | None:
+def _labelled(codes: Codes, numbers: Floats) -> Texts | None:
+    tested = ~np.isnan(numbers)
     codes = np.where(tested, codes, -1)
     shared = (codes >= 0) & (np.bincount(codes + 1)[codes + 1] > 1)
     if not shared.any():
         return None
-    numbers = effects.per_row("estimate") if effects.t is None else effects.t
     name = fingerprint(np.sort(numbers[tested]).astype(np.float32).astype(float))
     which, distinct = pd.factorize(np.where(shared, codes, np.nan))
     return np.array([*(f"{name}-{at}" for at in range(len(distinct))), ""], dtype=object)[which]

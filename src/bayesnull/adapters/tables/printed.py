@@ -9,7 +9,7 @@ from bayesnull._util.checks import se_from_t
 from bayesnull._util.printed import on_log_scale, se_from_interval, se_from_p
 from bayesnull.adapters.tables.agreement import Statistic, log_ratio
 from bayesnull.adapters.tables.degrees import p_clue
-from bayesnull.adapters.tables.draft import Draft
+from bayesnull.adapters.tables.draft import LOG_RATIO, Draft
 from bayesnull.adapters.tables.programs import RATIOS
 from bayesnull.adapters.tables.rounding import Span, printed
 from bayesnull.adapters.tables.sheet import is_among, key
@@ -38,8 +38,7 @@ def fill_printed(draft: Draft, statistic: Statistic | None = None) -> None:
     elif draft.se is not None and draft.given & {"t", "se"} != {"t"}:
         draft.se = _se_of_log(draft, shown, statistic)
     elif statistic is not None:
-        t = statistic.values
-        t = np.sign(draft.effect) * np.sqrt(np.abs(t)) if statistic.kind == "wald" else t
+        t = statistic.as_t(draft.effect)
         tested = draft.null_or_zero if "t" in draft.given else 0.0
         draft.se = se_from_t(draft.rows(draft.estimate) - tested, t, index)
     draft.t = None
@@ -57,10 +56,12 @@ def _level(draft: Draft) -> float:
 
 
 def _take_logs(draft: Draft) -> None:
-    label = draft.columns.get("estimate", "")
-    heading = key(str(label[-1] if isinstance(label, tuple) else label))
+    heading = draft.estimate_key
     draft.scale = next((s for s, names in RATIOS.items() if is_among(heading, names)), "log ratio")
     draft.estimate = on_log_scale(draft.rows(draft.estimate), "estimate", draft.index)
+    if draft.columns.get("estimate") == "estimate":
+        # That column keeps the ratio, and must not pass for the log that the SE belongs to.
+        draft.annotations[LOG_RATIO] = draft.estimate
     # A table's null of 0, as in lifelines, is the log already.
     if draft.null is not None and ("null" in draft.given or np.any(draft.null > 0)):
         draft.null = on_log_scale(draft.null, "null", draft.index)
@@ -86,7 +87,7 @@ def _se_of_log(draft: Draft, ratios: Floats, statistic: Statistic | None) -> Val
     else:
         # An SE beside the coefficient is the coefficient's.
         fits = [sheet.has("estimate", "ratio"), False]
-    if fits[0] or fits[1] or "se" in draft.given:
+    if fits[0] or fits[1] or "se" in draft.given or LOG_RATIO in sheet.headings:
         return se / ratios if fits[1] and not fits[0] else se
     raise BayesNullError(
         f"The table does not show whether column {name!r} is the SE of the ratio or of its log. "

@@ -13,7 +13,10 @@ class Program:
 
     headings: dict[str, str]
     marks: tuple[str, ...] = ()
-    """If given, the entry applies only to a table with all of these, and outranks the others."""
+    """If given, the entry applies only to a table with all of these, and outranks the others.
+
+    A heading that such an entry sets `aside` loses the roles that other programs give it.
+    """
     z_tests: bool = False
     """Whether a table with these marks has no error df."""
 
@@ -48,12 +51,17 @@ PROGRAMS = {
             " | study | sample | group | subgroup | condition",
             "estimate": "estimate > coef | coeff | coefficient | coefficients | est"
             " | /(log|ln)(or|hr|rr|irr|(odds|hazard|risk|rate)ratio)/ | Mean Difference"
-            " > B | diff | difference | slope > beta | β | effect | predicted | value > mean | M",
-            "se": "SE Difference | SE diff | Std Err Dif"
+            " | estimates | point estimate > B | diff | difference | slope | MD | WMD | AME"
+            " | log2FC | log odds > beta | β | effect | predicted | value > mean | M",
+            "effect_size": "SMD | ES | effect size | /(cohens?|hedges{0,2})?[dg]/"
+            " | Std diff in means | est.std | Std_Coefficient",
+            "se": "SE Difference | SE diff | SE of diff | Std Err Dif"
             " > SE | Std. Error | Std. Err. | Standard Error | SE B | /se(log|ln)(or|hr|rr)/"
-            " | /(log|ln)(or|hr|rr)se/ | SE Coef | /robust(se|stderr|stderror)/ > SEM",
-            "t": "t | t value | t stat | t statistic",
-            "z": "z | z value | z stat | z statistic | z score | Wald Z",
+            " | /(log|ln)(or|hr|rr)se/ | SE Coef"
+            " | /(robust|bootstrap|jackknife|linearized|deltamethod|oim)(se|stderr|stderror)/"
+            " > SEM",
+            "t": "t | t value | tval | t stat | t statistic",
+            "z": "z | z value | zval | z stat | z statistic | z score | Wald Z",
             "statistic": "statistic | stat",
             "wald": "Wald | Wald Statistic | Wald Chi-Square | Wald χ²",
             "chi_square": "Chisq | chi2 | Chi-Square | χ²",
@@ -63,9 +71,9 @@ PROGRAMS = {
             " | /df(error|err|den|denom|denominator|res|resid|residual)/",
             "other_df": r"/(?!(df|dof)(1|n|num|model|m|effect|null|constraint|diff)$)"
             r"(?!(num|numerator|model|n|p|e?c)df$)(d?ddof2|d?df.*|dof.*|.*(df|dof)2?|.*freedom.*|nu)/",
-            "p": "p | p value | pval > Sig.",
-            "lower": f"/{_LEVEL}(lower|lcl){_LIMIT}/ | /{_LEVEL}ll(ci)?/ | ci_low | ci_lo",
-            "upper": f"/{_LEVEL}(upper|ucl){_LIMIT}/ | /{_LEVEL}ul(ci)?/ | ci_high | ci_hi",
+            "p": "p | p value | pval > Sig. | /two(tailed|sided)p(value)?/",
+            "lower": f"/{_LEVEL}(lower|lcl){_LIMIT}/ | /{_LEVEL}ll(ci)?/ | ci_low | ci_lo | ci.lb",
+            "upper": f"/{_LEVEL}(upper|ucl){_LIMIT}/ | /{_LEVEL}ul(ci)?/ | ci_high | ci_hi | ci.ub",
             "null": "null",
             "n_eff": "n_eff",
             "ratio": " | ".join(RATIOS.values()),
@@ -167,6 +175,21 @@ PROGRAMS = {
         }
     ),
     "JMP": Program({"post_hoc": "Std Err Dif"}),
+    "EViews": Program({"p": "Prob."}, marks=("t-Statistic", "Prob.")),
+    "Stata": Program(
+        {"estimate": "Observed Coef. | Observed coefficient"}, marks=("Bootstrap Std. Err.",)
+    ),
+    "Stata's interval": Program(
+        {"lower": "[95% conf.", "upper": "interval]"}, marks=("[95% conf.", "interval]")
+    ),
+    "lavaan": Program({"phrase": "lhs | op | rhs"}, marks=("lhs", "op", "rhs")),
+    "semopy": Program({"phrase": "lval | op | rval"}, marks=("lval", "op", "rval")),
+    "MplusAutomation": Program({"phrase": "paramHeader | param"}, marks=("paramHeader", "param")),
+    "mice": Program({"variance": "t", "aside": "t | b | m"}, marks=("ubar", "b", "t")),
+    "clubSandwich": Program(
+        {"term": "Coef", "aside": "Coef", "df": "df_Satt", "p": "p_Satt | p-val (Satt)"},
+        marks=("Coef", "df_Satt"),
+    ),
     "regsave": Program({"term": " > > var"}),
     "parmest": Program(
         {"term": "parm", "block": "eq | idstr", "lower": r"/min\d\d/", "upper": r"/max\d\d/"},
@@ -187,11 +210,13 @@ PROGRAMS = {
     "limma": Program({"estimate": "logFC", "lower": "CI.L", "upper": "CI.R"}, marks=("logFC",)),
     "GWAS": Program(
         {
-            "term": " > > SNP | rsid | MarkerName > variant_id | SNPID",
+            "term": " > > SNP | rsid | rsids | MarkerName | MarkerID > variant_id | SNPID",
             "se": " > sebeta",
             "p": "P_BOLT_LMM",
             "aside": r"/a[012]|allele[012]|(effect|other)allele|ref|alt|n?ea|direction/",
         }
     ),
+    "METAL": Program({"aside": "HetDf"}, marks=("HetDf",)),
+    "SAIGE": Program({"aside": "Tstat | var"}, marks=("Tstat", "var", "Allele2")),
     "PLINK 2, REGENIE": Program({"term": "ID", "block": "TEST"}, marks=("CHROM", "ID")),
 }

@@ -77,6 +77,13 @@ def rounding_error(values: Values, coarsest: Values = 1.0) -> Floats:
         return np.minimum(unit, cap) / 2 + noise * np.where(np.isinf(size), 0, size)
 
 
+def is_centred(estimate: Floats, lower: Floats, upper: Floats) -> Mask:
+    """Mark the intervals that are symmetric about the estimate, up to rounding."""
+    with np.errstate(invalid="ignore"):
+        centre = around((lower + upper) / 2, rounding_error(lower) + rounding_error(upper))
+    return centre.meets(printed(estimate))
+
+
 def is_unrounded(values: Values) -> Mask:
     """Mark values that show too many digits to have been rounded for print."""
     return rounding_error(values) < 1e-7 * np.abs(values)

@@ -54,6 +54,8 @@ def roles_of(heading_key: str, programs: tuple[str, ...]) -> dict[str, int]:
             for tier, headings in enumerate(tiers.split(" >")):
                 if is_among(heading_key, headings):
                     found[role] = min(found.get(role, tier), -1 if program.marks else tier)
+    if found.get("aside") == -1:
+        return {role: tier for role, tier in found.items() if tier == -1}
     return found
 
 
@@ -204,6 +206,12 @@ class Sheet:
         sample = as_text(column.iloc[:_SAMPLE])
         sample = sample[sample != ""]
         return bool(_parsed(sample).isna().sum() * 2 > len(sample)) or not len(column)
+
+    def has_digits(self, position: int) -> bool:
+        """Tell whether a column holds a positive number, or text with one, such as "2.4 (5)"."""
+        if self.is_text(position):
+            return bool(as_text(self.at(position)).str.contains("[1-9]").any())
+        return bool(np.any(self.clues(position) > 0))
 
     def text(self, name: str) -> pd.Series:
         """Read a column as stripped text, which is empty where the cell or column is absent."""

@@ -28,7 +28,7 @@ class Labels(NamedTuple):
     second: list[int]
     """The members of the difference first − second."""
     levels: list[int]
-    """What always follows the main name, such as a factor's level."""
+    """What always follows the main name, such as a factor's level. Or else all its words."""
     others: list[int]
     """What is added only as needed to tell rows apart, the likeliest first."""
     link: str = " - "
@@ -70,6 +70,8 @@ def find_labels(sheet: Sheet) -> Labels:
     if main is None and not first and sheet.frame.index.dtype.kind in "iu":
         grid = [at for at in whole if sheet.has("grid") and sheet.headings[at]]
         main = next(reversed(words or grid or tests), None)
+    if phrase := sheet.positions("phrase") if "term" not in sheet.headings else []:
+        return Labels(None, [], [], phrase, [at for at in rest if at not in phrase])
     levels = [at for at in rest if main is not None and _is_level(sheet, at, main)]
     if levels and sheet.is_result and not np.isnan(sheet.clues("log_bf10")).any():
         # Format 1 named such rows by their level, and so tested the intercept too.
@@ -166,6 +168,8 @@ def _own_names(sheet: Sheet, labels: Labels) -> pd.Index:
         return (
             (first + labels.link + second).where(has_results(sheet) & (second != "")).rename(None)
         )
+    if labels.main is None and labels.levels:
+        return joined([_text(sheet.at(at)) for at in labels.levels], " ")
     if labels.main is None:
         return sheet.frame.index
     column = sheet.at(labels.main)
