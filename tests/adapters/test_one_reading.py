@@ -41,6 +41,12 @@ def test_layouts(name):
         ("Variable,DF,Estimate,StdErr,tValue,Probt\nx,1,5.2,.5,10.4,<.0001", "no error df"),
         ("term,t,df,Cohen's d\nx,2.4,18,0.55", "no estimate"),
         ("term,b,SE,p\nx,0.02,0.00,<.001", "must be positive"),
+        ("term,b,SE,T-score\nx,1.2,0.5,2.4", "no error df"),
+        ("term,b,SE,ddl\nx,1.2,0.5,4", "may hold the df"),
+        ("term,Mean,SE,Difference\nx,14,0.39,1.42", "may belong to column 'Mean'"),
+        ("term,Estimate,Adjusted,SE\nx,1.2,0.8,0.4", "may belong to column 'Adjusted'"),
+        ("term,logHR,HR,SE\nx,-0.274,0.76,0.118", "may belong to column 'HR'"),
+        ("term,A,SE A,B,SE B\nx,5.2,0.3,4.1,0.4", "no estimate"),
         ("term,logFC,t,B\nx,1.2,2.4,-3.1", "df="),
     ],
 )
@@ -300,3 +306,20 @@ def test_an_anova_that_is_not_of_one_linear_model_is_not_sized(text):
     effects = bn.tidy(read(text))
     assert effects["f"].iloc[0] == 3
     assert effects[["se", "n_eff"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize("sides", ["Group A,Group B", "Level i,Level j", "Drug,Control"])
+def test_a_typed_difference_is_named_by_both_sides(sides):
+    table = read(f"{sides},Difference,SE\na,b,1.2,0.5\nd,c,0.2,0.5")
+    assert bn.tidy(table)["term"].tolist() == ["a vs b", "d vs c"]
+
+
+@pytest.mark.parametrize("headings", ["coef,exp(coef),se(coef)", "logHR,HR,SE logHR", "b,SD,SE"])
+def test_an_se_that_can_only_be_the_estimates_may_follow_another_column(headings):
+    effects = bn.tidy(read(f"{headings}\n-0.274,0.76,0.155"))
+    assert_allclose(effects[["estimate", "se"]], [[-0.274, 0.155]])
+
+
+def test_ez_and_rstatix_anova_tables_are_read():
+    effects = bn.tidy(read("Effect,DFn,DFd,F,p,p<.05,ges\ng,2,18,3.0,0.075,,0.1"))
+    assert effects[["f", "df1", "df"]].to_numpy().tolist() == [[3, 2, 18]]

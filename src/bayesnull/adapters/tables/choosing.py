@@ -3,6 +3,7 @@
 A heading proposes a column. If others compete with it, the table's own tests must single it out.
 """
 
+import re
 from itertools import product
 
 import numpy as np
@@ -97,12 +98,15 @@ def _refuse_doubts(draft: Draft) -> None:
     doubt, estimate = "", at.get("estimate")
     if "se" in at and "se" not in draft.given and estimate is not None:
         owner = at["se"] - 1
-        is_general = "diff" not in sheet.keys.get(at["se"], "")
-        is_result = bool({"estimate", "summary"} & set(sheet.roles(owner)))
-        # Beside a difference, any other measure may be one group's mean.
-        is_result |= "diff" in sheet.keys[estimate] and owner >= 0 and not sheet.roles(owner)
+        is_general = not re.search("diff|log|ln", sheet.keys.get(at["se"], ""))
+        is_result = bool({"estimate", "summary", "ratio"} & set(sheet.roles(owner)))
+        # An unknown measure may be a second estimate or, beside a difference, one group's mean.
+        if owner > (-1 if "diff" in sheet.keys[estimate] else estimate) and not sheet.roles(owner):
+            is_result = _has_fractions(sheet, owner)
+        # lifelines and R put exp(coef) between coef and se(coef).
+        is_general &= sheet.keys.get(at["se"]) != "se" + sheet.keys[estimate]
         is_general &= (draft.columns["estimate"], draft.columns["se"]) != ("estimate", "se")
-        if is_general and owner != estimate and is_result and _has_fractions(sheet, owner):
+        if is_general and owner != estimate and is_result and not sheet.is_text(owner):
             doubt = f"The SE may belong to column {sheet.labels[owner]!r}."
             doubt += " Name the estimate's own with se=, or name its column with estimate=."
     if "estimate" not in draft.given and estimate is not None and draft.se is not None:

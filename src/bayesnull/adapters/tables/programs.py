@@ -60,7 +60,7 @@ PROGRAMS = {
             " | /(log|ln)(or|hr|rr)se/ | SE Coef"
             " | /(robust|bootstrap|jackknife|linearized|deltamethod|oim)(se|stderr|stderror)/"
             " > SEM",
-            "t": "t | t value | tval | t stat | t statistic",
+            "t": "t | t value | tval | t stat | t statistic | t score | t test | t obs",
             "z": "z | z value | zval | z stat | z statistic | z score | Wald Z",
             "statistic": "statistic | stat",
             "wald": "Wald | Wald Statistic | Wald Chi-Square | Wald χ²",
@@ -70,7 +70,8 @@ PROGRAMS = {
             " | /(error|err|den|denom|denominator|res|resid|residual)df/"
             " | /df(error|err|den|denom|denominator|res|resid|residual)/",
             "other_df": r"/(?!(df|dof)(1|n|num|model|m|effect|null|constraint|diff)$)"
-            r"(?!(num|numerator|model|n|p|e?c)df$)(d?ddof2|d?df.*|dof.*|.*(df|dof)2?|.*freedom.*|nu)/",
+            r"(?!(num|numerator|model|n|p|e?c)df$)(d?ddof2|d?df.*|dof.*|.*(df|dof)2?|.*freedom.*|nu)/"
+            " | ddl | gl | fg",
             "p": "p | p value | pval > Sig. | /two(tailed|sided)p(value)?/",
             "lower": f"/{_LEVEL}(lower|lcl){_LIMIT}/ | /{_LEVEL}ll(ci)?/ | ci_low | ci_lo | ci.lb",
             "upper": f"/{_LEVEL}(upper|ucl){_LIMIT}/ | /{_LEVEL}ul(ci)?/ | ci_high | ci_hi | ci.ub",
@@ -79,9 +80,11 @@ PROGRAMS = {
             "ratio": " | ".join(RATIOS.values()),
             "summary": r"/.*(mean|average).*|m\d?/"
             " | /(cohens?|hedges)?[dg]|(std|stand).*(beta|estimate)/",
-            "aside": "note | notes | sig | stars | signif | alternative | n | nobs | scale",
+            "aside": "note | notes | sig | stars | signif | alternative | n | nobs | scale | SD",
+            "comparator": "control | reference | comparator | baseline | versus | vs | to",
         }
     ),
+    "two groups' means": Program({"aside": "B | SE B"}, marks=("SE A", "SE B")),
     "broom": Program(
         {"lower": "conf.low", "upper": "conf.high", "null": " > null.value", "block": "y.level"}
     ),

@@ -229,10 +229,18 @@ def _pair(
 
 
 def _numbered_pair(sheet: Sheet, before: list[int]) -> tuple[list[int], list[int]]:
-    """Find neighbours headed like Group 1 and Group 2."""
+    """Find neighbours headed like Group 1 and Group 2, or the likes of Drug and Control."""
+    is_difference = any("diff" in sheet.keys[at] for at in sheet.positions("estimate"))
+    is_unnamed = is_difference and not sheet.has("term")
     for left, right in pairwise(before):
         stem, is_words = sheet.keys[left][:-1], sheet.is_text(left) or "group" in sheet.keys[left]
         if is_words and (sheet.keys[left], sheet.keys[right]) == (f"{stem}1", f"{stem}2"):
+            return [left], [right]
+        is_lettered = (sheet.keys[left], sheet.keys[right]) in [
+            (stem + first, stem + second) for first, second in ("ab", "ij")
+        ]
+        is_pair = is_lettered or "comparator" in sheet.roles(right)
+        if is_unnamed and is_pair and sheet.is_text(left) and sheet.is_text(right):
             return [left], [right]
     return [], []
 
