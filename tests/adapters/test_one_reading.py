@@ -323,3 +323,8 @@ def test_an_se_that_can_only_be_the_estimates_may_follow_another_column(headings
 def test_ez_and_rstatix_anova_tables_are_read():
     effects = bn.tidy(read("Effect,DFn,DFd,F,p,p<.05,ges\ng,2,18,3.0,0.075,,0.1"))
     assert effects[["f", "df1", "df"]].to_numpy().tolist() == [[3, 2, 18]]
+
+
+def test_a_path_is_named_in_its_own_order_whatever_that_of_the_columns():
+    table = read(TYPED["lavaan"].text)
+    assert bn.tidy(table.iloc[:, ::-1])["term"].tolist() == ["y ~ x", "m ~ x", "f =~ y1"]

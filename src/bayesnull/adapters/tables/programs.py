@@ -185,9 +185,15 @@ PROGRAMS = {
     "Stata's interval": Program(
         {"lower": "[95% conf.", "upper": "interval]"}, marks=("[95% conf.", "interval]")
     ),
-    "lavaan": Program({"phrase": "lhs | op | rhs"}, marks=("lhs", "op", "rhs")),
-    "semopy": Program({"phrase": "lval | op | rval"}, marks=("lval", "op", "rval")),
-    "MplusAutomation": Program({"phrase": "paramHeader | param"}, marks=("paramHeader", "param")),
+    "lavaan": Program(
+        {"left": "lhs", "relation": "op", "right": "rhs"}, marks=("lhs", "op", "rhs")
+    ),
+    "semopy": Program(
+        {"left": "lval", "relation": "op", "right": "rval"}, marks=("lval", "op", "rval")
+    ),
+    "MplusAutomation": Program(
+        {"left": "paramHeader", "right": "param"}, marks=("paramHeader", "param")
+    ),
     "mice": Program({"variance": "t", "aside": "t | b | m"}, marks=("ubar", "b", "t")),
     "clubSandwich": Program(
         {"term": "Coef", "aside": "Coef", "df": "df_Satt", "p": "p_Satt | p-val (Satt)"},

@@ -70,7 +70,8 @@ def find_labels(sheet: Sheet) -> Labels:
     if main is None and not first and sheet.frame.index.dtype.kind in "iu":
         grid = [at for at in whole if sheet.has("grid") and sheet.headings[at]]
         main = next(reversed(words or grid or tests), None)
-    if phrase := sheet.positions("phrase") if "term" not in sheet.headings else []:
+    phrase = [at for role in ("left", "relation", "right") for at in sheet.positions(role)]
+    if phrase and "term" not in sheet.headings:
         return Labels(None, [], [], phrase, [at for at in rest if at not in phrase])
     levels = [at for at in rest if main is not None and _is_level(sheet, at, main)]
     if levels and sheet.is_result and not np.isnan(sheet.clues("log_bf10")).any():
