@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from bayesnull.errors import BayesNullError
 _WHOLE_NUMBER = re.compile(r"(\0-?\d+)\.0+(?=\0)")
 _LEADING_ZEROS = re.compile(r"\x000+(?=\d)")
 _TRAILING_ZEROS = re.compile(r"(\0-?\d*\.\d*[1-9])0+(?=\0)")
+_SUGGESTED = 1000
 
 
 class Names:
@@ -75,6 +77,21 @@ def fold(spelled: list[str]) -> list[str]:
     return _TRAILING_ZEROS.sub(r"\1", text).split("\0")[1:-1]
 
 
+def shortlist(labels: Any, names: list[Any]) -> Any:
+    """Give the positions in a long Index that may match a name, and some to suggest.
+
+    This is one quick pass in pandas, which spares `Names` its Python work on every label.
+    """
+    if len(labels) <= _SUGGESTED:
+        return np.arange(len(labels))
+    labels = labels.to_flat_index()
+    squeezed = labels.astype(str).str.lower().str.replace("[\\s\xa0]", "", regex=True)
+    wanted = "|".join(re.escape("".join(spelling(name).lower().split())) for name in names)
+    kept = squeezed.str.contains(f"(?:^|:)(?:{wanted})(?::|$)", na=False) | labels.isin(names)
+    kept[:_SUGGESTED] = True
+    return np.flatnonzero(kept)
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     """Quote the first few items, and count the rest."""
     every = [item.item() if isinstance(item, np.generic) else item for item in items]
@@ -84,8 +101,8 @@ def listing(items: Iterable[object], most: int = 12) -> str:
 
 def suggestion(name: object, known: Iterable[object]) -> str:
     """Write a sentence with the known names closest to `name`, or else the first few."""
-    by_text = {str(item).casefold(): item for item in known}
-    close = get_close_matches(str(name).casefold(), list(by_text)[:10_000])
+    by_text = {str(item).casefold(): item for item in islice(known, 10_000)}
+    close = get_close_matches(str(name).casefold(), by_text)
     if close:
         return f"Did you mean {listing(by_text[text] for text in close)}?"
     return f"Choose from {listing(by_text.values())}." if by_text else "There are none."

@@ -52,7 +52,7 @@ def by_blocks(
     compute: Callable[[slice], Any], rows: int, label: str | None = None, dtype: type = float
 ) -> Any:
     """Give one value for each row, from blocks that stay in the cache."""
-    values = np.empty(rows, dtype)
+    values: Any = np.empty(rows, dtype)
 
     def fill(block: slice) -> None:
         values[block] = compute(block)

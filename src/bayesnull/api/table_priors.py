@@ -1,6 +1,5 @@
 """Give the rows of a table their priors."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,7 +11,7 @@ import pandas as pd
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull._util.checks import aligned, as_numbers, refuse
 from bayesnull._util.columns import find_column
-from bayesnull._util.names import Names, listing, spelling, suggestion
+from bayesnull._util.names import Names, listing, shortlist, suggestion
 from bayesnull._util.terms import flat_terms, is_intercept
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
@@ -23,8 +22,6 @@ from bayesnull.result.hypotheses import Assignment, spread
 from bayesnull.result.layout import Layout
 
 type Priors = Prior | Mapping[Any, Prior | Mapping[Any, Prior]]
-
-_SUGGESTED = 1000
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Census:
 def census_of(effects: Effects, names: list[Any]) -> Census:
     """Survey one part of a table."""
     distinct = flat_terms(effects.term).unique() if names else effects.term[:0]
-    terms = distinct[_shortlist(distinct, names)].tolist()
+    terms = distinct[shortlist(distinct, [_flat(name) for name in names])].tolist()
     return Census(
         terms,
         _has_effects(effects, is_intercept(effects.term)),
@@ -239,7 +236,7 @@ def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[An
             "The terms hold lists or other collections, which no prior can name. Make them text "
             "with .astype(str)."
         ) from error
-    listed = _shortlist(distinct, names)
+    listed = shortlist(distinct, [_flat(name) for name in names])
     candidates = (distinct if len(listed) == len(distinct) else distinct[listed]).tolist()
     named = _terms_named(names, whole.terms if whole else candidates)
     owner_of = {term: number for number, found in enumerate(named) for term in found}
@@ -249,18 +246,6 @@ def _rows_of(names: list[Any], terms: pd.Index, whole: Census | None) -> list[An
     owners = owners[codes]
     counts = np.bincount(owners, minlength=len(names) + 1)
     return np.split(np.argsort(owners, kind="stable"), np.cumsum(counts))[: len(names)]
-
-
-def _shortlist(distinct: Any, names: list[Any]) -> Any:
-    """Give the positions of the terms that may match a name, and of some to suggest."""
-    if len(distinct) <= _SUGGESTED:
-        return np.arange(len(distinct))
-    squeezed = distinct.astype(str).str.lower().str.replace("[\\s\xa0]", "", regex=True)
-    wanted = ["".join(spelling(_flat(name)).lower().split()) for name in names]
-    kept = squeezed.isin(wanted) | distinct.isin(names)
-    kept |= squeezed.str.contains(f"(?:^|:)(?:{'|'.join(map(re.escape, wanted))})(?::|$)", na=False)
-    kept[:_SUGGESTED] = True
-    return np.flatnonzero(kept)
 
 
 def _flat(term: Any) -> Any:

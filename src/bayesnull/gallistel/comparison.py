@@ -11,6 +11,7 @@ from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import as_numbers, check_limit, refuse
 from bayesnull._util.names import listing
 from bayesnull._util.progress import blocks
+from bayesnull._util.verdicts import verdict_names
 from bayesnull.errors import BayesNullError
 from bayesnull.gallistel import wording
 from bayesnull.gallistel.rivals import Factor
@@ -71,6 +72,7 @@ class _Contest:
         return Finding(
             self.log_bf[row],
             self.threshold,
+            verdict_names(self.log_bf[row], self.threshold),
             notation or SEVERAL,
             size,
             self.study.likelihood,

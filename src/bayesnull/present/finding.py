@@ -6,7 +6,6 @@ from functools import cached_property
 from string.templatelib import Template
 from typing import NamedTuple
 
-from bayesnull._util.verdicts import VERDICTS, verdict_codes
 from bayesnull.errors import BayesNullError
 from bayesnull.present import rounding
 
@@ -86,12 +85,13 @@ class Estimate(NamedTuple):
     level: float
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """Plain values. A number that the design does not have is NaN."""
 
     log_bf: float
     threshold: float
+    verdict: str | None
+    """What the data support, or None without a result."""
     notation: str | None
     size: float
     likelihood: str
@@ -125,12 +125,6 @@ class Finding:
     lower: float = math.nan
     upper: float = math.nan
     posterior: Estimate | None = None
-
-    @cached_property
-    def verdict(self) -> str | None:
-        """What the data support, or None without a result."""
-        code = verdict_codes(self.log_bf, self.threshold)
-        return None if code < 0 else VERDICTS[code]
 
     @property
     def is_standardized(self) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from string.templatelib import Interpolation, Template
-from typing import Any, Literal
+from typing import Literal
 
 from bayesnull._util.checks import check_choice
 
@@ -36,17 +36,22 @@ class Markup:
         - ``symbol``: a statistical symbol, which may be the user's
         - ``words``: the package's own words, put together elsewhere
         """
-        return _frame(self, template.strings) % tuple(map(self._field, template.interpolations))
+        fields = [
+            self.write(value)
+            if type(value := field.value) is Template
+            else _text_field(self, value, field.format_spec)
+            if isinstance(value, str)
+            else self._escape(format(value, field.format_spec))
+            for field in template.interpolations
+        ]
+        return _frame(self, template.strings) % tuple(fields)
 
     def table(self, header: Line, rows: Iterable[Line], right: Sequence[bool]) -> str:
         """Lay out cells. `right` says which columns align to the right."""
         top, *body = (list(map(self.write, cells)) for cells in (header, *rows))
         return self._table(top, body, right)
 
-    def _field(self, field: Interpolation[Any]) -> str:
-        value, spec = field.value, field.format_spec
-        if isinstance(value, Template):
-            return self.write(value)
+    def _field(self, value: str, spec: str) -> str:
         match spec:
             case "number":
                 # Most are bare decimals, which every format leaves alone.
@@ -102,6 +107,12 @@ class Markup:
         pads = [str.rjust if aligned else str.ljust for aligned in right]
         lines = (zip(pads, line, widths, strict=True) for line in rows)
         return "\n".join("  ".join(pad(c, w) for pad, c, w in line).rstrip() for line in lines)
+
+
+@lru_cache(maxsize=16_384)
+def _text_field(markup: Markup, value: str, spec: str) -> str:
+    """Set each text once, since a table's rounded numbers and words repeat."""
+    return markup._field(value, spec)
 
 
 @lru_cache(maxsize=1024)

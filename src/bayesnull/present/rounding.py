@@ -69,7 +69,7 @@ def p_value(p: float) -> str:
     if not 0.001 <= p <= 0.999:
         return "< .001" if p < 0.001 else "> .999"
     digits = 3
-    while (round(p, digits) < 0.05) != (p < 0.05) and digits < _MOST_DIGITS:
+    while 0.049 < p < 0.05 and round(float(p), digits) >= 0.05 and digits < _MOST_DIGITS:
         digits += 1
     return f"{p:.{digits}f}".removeprefix("0")
 

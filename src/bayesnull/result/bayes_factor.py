@@ -1,6 +1,6 @@
 """The result of testing a prior against data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from typing import IO, Any, Literal, NamedTuple, Self
 
@@ -499,7 +499,7 @@ class BayesFactor(Evidence):
             return found
         estimates = self.posterior()._estimates()
         return [
-            replace(each, posterior=estimates[row])
+            each._replace(posterior=estimates[row])
             for each, row in zip(found, rows.tolist(), strict=True)
         ]
 

@@ -9,6 +9,7 @@ lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Codes, Floats
 from bayesnull._util.checks import as_numbers, check_limit, refuse
+from bayesnull._util.verdicts import verdict_names
 from bayesnull.effects import with_keys
 from bayesnull.engine.contingency import TableCurves
 from bayesnull.errors import BayesNullError
@@ -181,6 +182,7 @@ class Contingency(Evidence):
             Finding(
                 tables.log_bf[row],
                 tables.threshold,
+                verdict_names(tables.log_bf[row], tables.threshold),
                 tables.notation,
                 tables.size,
                 "multinomial",

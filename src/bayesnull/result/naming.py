@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnull._util.arrays import Codes
-from bayesnull._util.names import Names, suggestion
+from bayesnull._util.names import Names, shortlist, suggestion
 from bayesnull.errors import BayesNullError
 
 
@@ -55,9 +55,9 @@ class Naming:
         if not pd.api.types.is_hashable(label, allow_slice=False):
             raise BayesNullError("Pick one row at a time. For several, filter the table first.")
         found = _rows_called(label, self.labels) or _rows_called(label, self.index)
-        found = found or Names(self.labels).find(label)
+        found = found or _rows_spelled(label, self.labels)
         if not found and isinstance(self.labels, pd.MultiIndex):
-            found = Names(pd.Index(_written(self.labels))).find(label)
+            found = _rows_spelled(label, pd.Index(_written(self.labels)))
         if not found:
             raise BayesNullError(f"No row is called {label!r}. {suggestion(label, self.labels)}")
         if len(found) > 1:
@@ -84,6 +84,11 @@ def _rows_called(label: Hashable, labels: pd.Index | None) -> list[int]:
     if label not in labels:
         return []
     return np.atleast_1d(np.arange(len(labels))[labels.get_loc(label)]).tolist()
+
+
+def _rows_spelled(label: Hashable, labels: pd.Index) -> list[int]:
+    listed = shortlist(labels, [label])
+    return listed[Names(labels[listed]).find(label)].tolist()
 
 
 def _written(labels: pd.Index) -> list[str]:

@@ -18,6 +18,7 @@ from bayesnull._util.checks import (
 )
 from bayesnull._util.columns import find_column
 from bayesnull._util.names import Names, listing
+from bayesnull._util.progress import blocks
 from bayesnull.effects import JOINT, REMARKS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS
 from bayesnull.engine.likelihoods.base import Observed
@@ -129,7 +130,8 @@ class _Records:
     def __init__(self, table: pd.DataFrame, column: pd.Series) -> None:
         self.table, self.headings = table, Names(table.columns)
         self.codes, texts = pd.factorize(column)
-        self.records = [*map(_parsed, texts.tolist()), {}]
+        parts = blocks(len(texts), 20_000, "Records")
+        self.records = [*(_parsed(text) for part in parts for text in texts[part].tolist()), {}]
         self.fields = set().union(*self.records)
 
     def field(self, name: str, default: Any = None) -> list[Any]:

@@ -1,7 +1,7 @@
 """Hand an analysis to the presenters as plain values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ lazy from matplotlib.axes import Axes
 
 from bayesnull._util.arrays import Codes, pick, shared
 from bayesnull._util.checks import check_limit
+from bayesnull._util.verdicts import verdict_names
 from bayesnull.engine.likelihoods.base import statistic, take_rows
 from bayesnull.engine.likelihoods.normal import CorrectedLikelihood
 from bayesnull.engine.likelihoods.student import FEWEST_POOLED_DF
@@ -56,10 +57,10 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         "log_bf": analysis.log_bf[rows],
         "threshold": pick(analysis.hypotheses.threshold, rows),
     }
-    fields.pop("n_eff", None)
     if analysis.combined and not analysis.parts:
         _, source, members, _ = analysis.combined
         fields["null"] = shared(pick(source.sample.observed.get("null", np.nan), members), np.nan)
+    fields["verdict"] = verdict_names(fields["log_bf"], fields["threshold"])
     if "f" in observed:
         fields["scale"] = np.where(np.isnan(observed["f"]), fields["scale"], TYPICAL)
     is_exact = np.asarray(fields["likelihood"]) == CORRELATION
@@ -68,11 +69,12 @@ def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[F
         fields |= {"t": statistic(observed), "se_corrected": pick(analysis.se_used(), rows)}
     if robustness:
         fields["lower"], fields["upper"] = regions(analysis, rows)
-    columns = (np.broadcast_to(values, len(rows)).tolist() for values in fields.values())
-    return [
-        Finding(**dict(zip(fields, values, strict=True)), combined=_combined(analysis))
-        for values in zip(*columns, strict=True)
-    ]
+    fixed = Finding._field_defaults | {"combined": _combined(analysis)}
+    columns = (
+        np.broadcast_to(fields[name], len(rows)).tolist() if name in fields else repeat(fixed[name])
+        for name in Finding._fields
+    )
+    return list(map(Finding._make, zip(*columns, strict=False)))
 
 
 def with_studies(result: Analysis, found: list[Finding]) -> list[Finding]:
@@ -81,7 +83,7 @@ def with_studies(result: Analysis, found: list[Finding]) -> list[Finding]:
         return found
     effect, source, rows, _ = result.combined
     studies = findings(analyse(source.sample, source.hypotheses), rows)
-    return [*studies, replace(found[0], term=COMBINED_NAMES[effect])]
+    return [*studies, found[0]._replace(term=COMBINED_NAMES[effect])]
 
 
 def _combined(analysis: Analysis) -> tuple[str, int] | None:
@@ -190,7 +192,7 @@ def plot_posterior(
     data, per_unit = part.curves.data.take(at), pick(part.curves.per_unit, at)
     prior = part.curves.prior.take(at)
     if label and analysis.parts:
-        finding = replace(finding, notation=analysis.hypotheses.h1[0].prior.notation)
+        finding = finding._replace(notation=analysis.hypotheses.h1[0].prior.notation)
     with np.errstate(all="ignore"):
         total = log_bf(data, prior.times(per_unit))
         return densities.plot_posterior(
