@@ -1,6 +1,7 @@
 """Numbers that are a constant, or have one value per row."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,23 @@ type Codes = NDArray[np.intp]
 type Mask = NDArray[np.bool_]
 type Rows = Codes | slice | int | np.intp
 
+EVERY = slice(None)
+_SINGLE = frozenset({bool, np.bool_, float, np.float64})
+
 
 def pick(values: Any, rows: Rows | Mask) -> Any:
     """Take rows of a per-row quantity. A constant stays a constant."""
     return values[rows] if isinstance(values, np.ndarray) and values.ndim else values
+
+
+def grouped(keys: Floats, rows: Codes) -> Iterator[tuple[int, Codes]]:
+    """Give each distinct whole number in `keys`, and the rows that have it."""
+    if len(keys):
+        above = keys - keys.min()
+        # Small integers sort in linear time.
+        order = np.argsort(above.astype(np.min_scalar_type(int(above.max()))), kind="stable")
+        for members in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            yield int(keys[members[0]]), rows[members]
 
 
 def magnitude(values: Values) -> Values:
@@ -32,7 +46,7 @@ def shared(values: Any, otherwise: Any) -> Any:
 
 def some(mask: Any) -> Any:
     """Say whether any is true. `np.any` takes longer on one value than a whole formula does."""
-    return mask if type(mask) in (bool, np.bool_) else np.count_nonzero(mask)
+    return mask if type(mask) in _SINGLE else np.count_nonzero(mask)
 
 
 def is_endless(limit: Values) -> bool:

@@ -113,10 +113,14 @@ def aligned(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
     return series.take(positions).set_axis(index)
 
 
+def _is_infinite(values: Values) -> Any:
+    return math.isinf(values) if isinstance(values, float) else np.isinf(values)
+
+
 _RULES: dict[str, tuple[Callable[..., Any], str, str]] = {
-    "estimate": (np.isinf, "finite", "Check the fit, or leave those values missing."),
-    "null": (np.isinf, "finite", "Give the value that H0 predicts."),
-    "t": (np.isinf, "finite", "Check that the data vary, or leave those values missing."),
+    "estimate": (_is_infinite, "finite", "Check the fit, or leave those values missing."),
+    "null": (_is_infinite, "finite", "Give the value that H0 predicts."),
+    "t": (_is_infinite, "finite", "Check that the data vary, or leave those values missing."),
     "se": (
         lambda se: (se <= 0) | (se == np.inf),
         "positive and finite",

@@ -12,6 +12,8 @@ lazy from multiprocessing import parent_process
 import numpy as np
 lazy from tqdm import tqdm
 
+from bayesnull._util.arrays import EVERY
+
 
 def blocks(rows: int, size: int, label: str | None = None) -> Iterable[slice]:
     """Cut `rows` into slices. With a label, a run of over two seconds shows a progress bar."""
@@ -53,6 +55,9 @@ def by_blocks(
 ) -> Any:
     """Give one value for each row, from blocks that stay in the cache."""
     values: Any = np.empty(rows, dtype)
+    if rows == 1:
+        values[:] = compute(EVERY)
+        return values
 
     def fill(block: slice) -> None:
         values[block] = compute(block)

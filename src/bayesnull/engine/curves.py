@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Mask, Values, pick
+from bayesnull._util.arrays import EVERY, Floats, Mask, Values, pick
 from bayesnull._util.progress import blocks
 from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.marginal import log_bf, normalised
@@ -45,6 +45,8 @@ class PriorCurves:
 
     def own(self, rows: Any) -> Floats:
         """Give log B at the prior's own size."""
+        if rows is EVERY:
+            return log_bf(self.data, self.prior.times(self.per_unit)) - self.rival
         return log_bf(self.data.take(rows), self._in_units(self.prior, rows)) - pick(
             self.rival, rows
         )
@@ -111,7 +113,7 @@ class MixedCurves:
     def _gather(
         self, rows: Any, compute: Callable[[PriorCurves, Any, Any], Iterable[Values]], count: int
     ) -> Floats:
-        rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
+        rows = np.arange(*rows.indices(len(self.place))) if isinstance(rows, slice) else rows
         part_of, gathered = self.part_of[rows], np.full((count, len(rows)), np.nan)
         for number, part in enumerate(self.parts):
             if len(at := np.flatnonzero(part_of == number)):

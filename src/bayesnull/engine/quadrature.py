@@ -22,6 +22,8 @@ type LogIntegrand = Callable[[Any, Floats, Floats], Floats]
 _ORDER = 48
 _TOLERANCE = 1e-9
 _PANELS_IN_CACHE = 1200
+# numpy takes a maximum sooner against an array than against a number.
+_FLOOR = np.full(_PANELS_IN_CACHE, -500.0)
 # Past these, rounding noise is being chased.
 _MOST_ROUNDS, _MOST_PANELS_A_ROW = 120, 600
 # An open end is cut this many spans out, where even two Cauchy tails have nothing left.
@@ -87,8 +89,10 @@ def _segments(anchors: Floats, widths: Floats, lower: Values, upper: Values) -> 
     if len(anchors) > 2:
         # A wide landmark must not step over a narrow one beside it.
         widths = np.min(widths + abs(anchors - anchors[:, None]), axis=1)
-    order = np.argsort(anchors, axis=0, kind="stable")
-    anchors, widths = np.take_along_axis(anchors, order, 0), np.take_along_axis(widths, order, 0)
+    if len(unsorted := np.flatnonzero((anchors[1:] < anchors[:-1]).any(axis=0))):
+        order = np.argsort(anchors[:, unsorted], axis=0, kind="stable"), unsorted
+        anchors, widths = anchors.copy(), widths.copy()
+        anchors[:, unsorted], widths[:, unsorted] = anchors[order], widths[order]
     far = _FAR * (anchors[-1] - anchors[0] + widths.max(axis=0))
     gaps = np.diff(anchors, axis=0) / 2
     lengths = np.vstack(
@@ -119,12 +123,14 @@ def _estimate(log_f: LogIntegrand, rows: Any, panels: Floats, one_scale: Any) ->
     span = stop - start
     sums = np.empty((len(_WEIGHTS), len(rows)))
     for block in blocks(len(rows), _PANELS_IN_CACHE):
-        reciprocal = 1 / (_NODES @ (start[block], span[block]))
-        values = log_f(rows[block], anchor[block], (reciprocal - 1) * width[block])
+        reciprocal = _NODES @ (start[block], span[block])
+        offset = np.divide(1, reciprocal, out=reciprocal) - 1
+        offset *= width[block]
+        values = log_f(rows[block], anchor[block], offset)
         log_area[block] = top = np.maximum(values.max(axis=0), -1e300)
         values -= top
         # The floor spares exp its slow path for underflow.
-        np.exp(np.maximum(values, -500, out=values), out=values)
+        np.exp(np.maximum(values, _FLOOR[: len(top)], out=values), out=values)
         values *= np.square(reciprocal, out=reciprocal)
         sums[:, block] = _WEIGHTS @ values
     log_area += np.log(sums[0] * span) + np.log(abs(width))

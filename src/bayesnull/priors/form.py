@@ -187,6 +187,8 @@ def _scaled(place: Values, factor: Values) -> Values:
 
 def half_form(family: type[Prior], scale: Values) -> Form:
     """Keep the half of a symmetric, normalised kernel that the sign of `scale` points to."""
+    if isinstance(scale, float) and scale > 0:
+        return Form(family, 0.0, scale, 0.0, np.inf, (), LOG_HALF)
     far = scale * np.inf
     return Form(
         family, 0.0, magnitude(scale), np.minimum(far, 0.0), np.maximum(far, 0.0), (), LOG_HALF

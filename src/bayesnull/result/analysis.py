@@ -149,20 +149,20 @@ class Analysis:
         return replace(alone, log_bf=self.log_bf[[row]])
 
 
+@np.errstate(all="ignore")
 def analyse(sample: Sample, hypotheses: Hypotheses, purpose: Purpose = "test") -> Analysis:
     """Compute log B for every row that has a prior."""
     count = sample.naming.count
-    with np.errstate(all="ignore"):
-        parts = [
-            _part(sample, purpose, *batch)
-            for batch in _batches(hypotheses, joint_rows(sample.observed), count)
-        ]
-        curves: Curves
-        if len(parts) == 1 and parts[0].rows is None:
-            curves = parts[0].curves
-        else:
-            curves = MixedCurves.of([(part.curves, part.rows) for part in parts], count)
-        return Analysis(sample, hypotheses, parts, curves, log_bayes_factors(curves, count))
+    parts = [
+        _part(sample, purpose, *batch)
+        for batch in _batches(hypotheses, joint_rows(sample.observed), count)
+    ]
+    curves: Curves
+    if len(parts) == 1 and parts[0].rows is None:
+        curves = parts[0].curves
+    else:
+        curves = MixedCurves.of([(part.curves, part.rows) for part in parts], count)
+    return Analysis(sample, hypotheses, parts, curves, log_bayes_factors(curves, count))
 
 
 def log_bayes_factors(curves: Curves, count: int) -> Floats:
@@ -212,7 +212,8 @@ def _part(
 def _batches(hypotheses: Hypotheses, is_joint: Mask | bool, count: int) -> Iterator[_Batch]:
     """Gather the rows of each likelihood and family, so that many terms cost one pass."""
     h1, h0, likelihood, _ = hypotheses
-    if len(h1) == 1 and not h0 and isinstance(likelihood, str) and not np.ndim(is_joint):
+    is_one_pair = len(h1) == 1 and not h0
+    if is_one_pair and isinstance(likelihood, str) and not isinstance(is_joint, np.ndarray):
         prior, rows = h1[0]
         yield rows, likelihood, _Model(prior.form(), prior.quantity), None
         return

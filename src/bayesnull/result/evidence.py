@@ -24,10 +24,10 @@ def verdicts(log_bf: Floats, threshold: Values, h0_threshold: float | None = Non
     return pd.Categorical.from_codes(codes, dtype=_verdict_type(), validate=False)
 
 
+@np.errstate(over="ignore", under="ignore")
 def exponential(log_values: Floats) -> Floats:
     """Undo the log, letting values too large for a float become inf quietly."""
-    with np.errstate(over="ignore", under="ignore"):
-        return np.exp(log_values)
+    return np.exp(log_values)
 
 
 def evidence_columns(log_bf: Floats, threshold: Values) -> dict[str, Any]:

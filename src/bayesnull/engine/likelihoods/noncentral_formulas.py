@@ -7,12 +7,13 @@ whole one, times the posterior probability of its side.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 from scipy.special import stdtr
 
-from bayesnull._util.arrays import Floats, Values, pick, some
+from bayesnull._util.arrays import Floats, Values, grouped, pick, some
 from bayesnull._util.progress import blocks
 from bayesnull.priors import Form, StudentT
 
@@ -24,6 +25,15 @@ _FARTHEST = 600
 # Past this t on the wrong side, the t density falls too fast between nodes for a short Gauss rule.
 _STEEP = 8
 _POINTS, _POINT_WEIGHTS = leggauss(6)
+
+
+class _Rule(NamedTuple):
+    """Nodes g, down a column, and all that is the same at them in every row."""
+
+    g: Floats
+    shrinkage: Floats
+    half_precision: Floats
+    weights: Floats
 
 
 def centred_normal(t: Values, df: Values, prior: Form) -> Values:
@@ -45,24 +55,23 @@ def jzs(t: Values, df: Values, prior: Form, df1: Values = 1.0) -> Values:
     # peak narrows as df1 grows.
     start = np.floor(np.log(variance / df1))
     knee = np.ceil(np.log(1 + variance + t * t) + 0 * (side + df + df1))
-    fineness = np.ceil(np.log2(df1))
+    fineness = np.ceil(np.log2(df1)) if some(df1 != 1) else 0
     is_usable = (knee < _FARTHEST) & (start > -_FARTHEST) & (fineness < _FINEST)
     numbers = t, df, df1, variance, side
     if not isinstance(knee, np.ndarray):
         if not is_usable:
             return np.nan
         rule = _rule(int(start), int(knee), int(fineness))
-        return _log_bf(t, df, _mixed(numbers, *rule)[0], df1)
+        return _log_bf(t, df, _mixed(numbers, rule)[0], df1)
     # Rows that need the same nodes go together.
     rows, density = np.flatnonzero(is_usable), np.full(len(knee), np.nan)
-    keys = (((start + _FARTHEST) * _FARTHEST + knee) * _FINEST + fineness)[rows].astype(np.int32)
-    for key in np.unique_values(keys).tolist():
+    keys = (((start + _FARTHEST) * _FARTHEST + knee) * _FINEST + fineness)[rows]
+    for key, members in grouped(keys, rows):
         ends, level = divmod(key, _FINEST)
-        g, weights = _rule(ends // _FARTHEST - _FARTHEST, ends % _FARTHEST, level)
-        members = rows[keys == key]
-        for block in blocks(len(members), _CELLS_IN_CACHE // len(g)):
+        rule = _rule(ends // _FARTHEST - _FARTHEST, ends % _FARTHEST, level)
+        for block in blocks(len(members), _CELLS_IN_CACHE // len(rule.g)):
             at = members[block]
-            density[at] = _mixed([pick(each, at) for each in numbers], g, weights)
+            density[at] = _mixed([pick(each, at) for each in numbers], rule)
     return _log_bf(t, df, density, df1)
 
 
@@ -71,22 +80,24 @@ def _side(prior: Form) -> Values:
     down, up = prior.lower == -np.inf, prior.upper == np.inf
     fits = (prior.location == 0) & (down | (prior.lower == 0)) & (up | (prior.upper == 0))
     side = 1.0 * up - down
-    return np.where(fits, side, np.nan) if np.ndim(fits) else side if fits else np.nan
+    if isinstance(fits, np.ndarray):
+        return np.where(fits, side, np.nan)
+    return side if fits else np.nan
 
 
-def _mixed(numbers: Sequence[Values], g: Floats, weights: Floats) -> Floats:
+def _mixed(numbers: Sequence[Values], rule: _Rule) -> Floats:
     """Give the density of t under the prior, over the central t density at its peak."""
     t, df, df1, variance, side = numbers
-    misfit = (t * t / df + 0 * (variance + df1)) * (1 / (1 + g))
+    misfit = rule.shrinkage * (t * t / df + 0 * (variance + df1))
     terms = np.log1p(misfit)
     terms *= -0.5 * (df + df1)
     if some(df1 != 1):
-        terms -= (df1 - 1) / 2 * np.log1p(g)
-    terms -= variance * (0.5 / g)
+        terms -= (df1 - 1) / 2 * np.log1p(rule.g)
+    terms -= variance * rule.half_precision
     np.exp(terms, out=terms)
     if some(side):
-        terms *= 2 * _rising_cdf(side * t, _signal(g, misfit, df), df + 1)
-    return np.einsum("i,ij", weights, terms) * np.sqrt(variance)
+        terms *= 2 * _rising_cdf(side * t, _signal(rule.g, misfit, df), df + 1)
+    return rule.weights @ terms * variance**0.5
 
 
 def _signal(g: Values, misfit: Values, df: Values) -> Floats:
@@ -119,11 +130,12 @@ def _log_bf(t: Values, df: Values, density: Values, df1: Values = 1.0) -> Values
 
 
 @lru_cache(maxsize=1024)
-def _rule(start: int, knee: int, fineness: int) -> tuple[Floats, Floats]:
-    """Give nodes g, and those parts of their weights that are the same in every row."""
+def _rule(start: int, knee: int, fineness: int) -> _Rule:
     step = _STEP * 0.78**fineness
     steps = np.arange(start - 3.7, knee + 6.1, step)
     # Past the knee the nodes spread out, which turns a long tail into a short one.
     spread = np.exp(steps - knee - 3.2)
     g = np.exp(steps + spread)
-    return g[:, None], step * (1 + spread) / np.sqrt(2 * np.pi * g) / np.sqrt(1 + g)
+    weights = step * (1 + spread) / np.sqrt(2 * np.pi * g) / np.sqrt(1 + g)
+    g = g[:, None]
+    return _Rule(g, 1 / (1 + g), 0.5 / g, weights)

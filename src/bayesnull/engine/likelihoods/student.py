@@ -41,7 +41,10 @@ class StudentLikelihood(Likelihood):
         """Give log L(effect) − log L(0)."""
         per_df, power = 1 / self.df, (self.df + 1) / 2
         at_null = np.log1p(self.t * self.t * per_df)
-        return (at_null - _log1p(np.square(effect - self.t) * per_df)) * power
+        values = np.log1p(np.square(effect - self.t) * per_df)
+        values -= at_null
+        values *= -power
+        return values
 
     def bulk(self) -> tuple[Values, Values]:
         """Give the estimate and its SE."""
@@ -77,12 +80,3 @@ class PoolingLikelihood(StudentLikelihood):
         t = np.where(few, matched.data.bulk()[0], reading.data.bulk()[0])
         se, df = np.where(few, matched.se, reading.se), np.where(few, NORMAL_DF, reading.data.df)
         return Reading(StudentLikelihood(t, df), 1 / se, se)
-
-
-def _log1p(x: Floats) -> Floats:
-    """Give log(1 + x) to rounding error, sooner than `np.log1p` where that has no SIMD form."""
-    total = 1 + x
-    lost = total - 1
-    lost -= x
-    lost /= total
-    return np.log(total) - lost
