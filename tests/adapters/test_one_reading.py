@@ -328,3 +328,11 @@ def test_ez_and_rstatix_anova_tables_are_read():
 def test_a_path_is_named_in_its_own_order_whatever_that_of_the_columns():
     table = read(TYPED["lavaan"].text)
     assert bn.tidy(table.iloc[:, ::-1])["term"].tolist() == ["y ~ x", "m ~ x", "f =~ y1"]
+
+
+def test_a_damaged_result_does_not_pass_its_ratios_for_logs():
+    result = bn.attach(RATIOS.assign(se=0.2), PRIOR, se="se", ratio=True)
+    retitled = result.rename(columns=lambda name: name.replace("_", " ").title())
+    assert_allclose(bn.tidy(retitled)["estimate"], np.log(RATIOS["estimate"]))
+    with pytest.raises(bn.BayesNullError, match="must have its record"):
+        bn.tidy(result.assign(bayesnull_record=[result["bayesnull_record"][0], None]))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnull._util.checks import check_quantity
+from bayesnull._util.checks import check_quantity, refuse
 from bayesnull._util.terms import flat_terms
 from bayesnull.adapters.anova.programs import is_anova_table
 from bayesnull.adapters.anova.rows import settled, with_f
@@ -15,10 +15,10 @@ from bayesnull.adapters.layouts import fill_draft
 from bayesnull.adapters.pingouin.associations import FISHER_SCALES, check_is_fisher_z
 from bayesnull.adapters.registry import adapt
 from bayesnull.adapters.tables.agreement import Statistic, check_statistic
-from bayesnull.adapters.tables.draft import LOG_RATIO, Draft, complete
+from bayesnull.adapters.tables.draft import Draft, are_ratios, complete
 from bayesnull.adapters.tables.overlap import find_overlap
 from bayesnull.adapters.tables.printed import fill_printed
-from bayesnull.adapters.tables.sheet import Sheet
+from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet
 from bayesnull.adapters.tables.terms import find_labels
 from bayesnull.effects import COLUMNS, NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
@@ -54,6 +54,18 @@ def is_effects_table(frame: pd.DataFrame) -> bool:
     # `attach` puts what a foreign table lacked just before its results, which may complete the set.
     first = next((at for at, name in enumerate(labels) if str(name).startswith("se_corrected")), 0)
     return first == 0 or labels[first - 1] not in ("estimate", "se", "df", "null")
+
+
+def refuse_unrecorded_ratios(effects: Effects) -> None:
+    """Refuse the rows of a result table whose ratios pass for logs, having lost their record."""
+    estimate = effects.per_row("estimate")
+    refuse(
+        are_ratios(Sheet(effects.table, only=()), estimate),
+        estimate,
+        "A ratio in column 'estimate' must have its record",
+        "Restore the column 'bayesnull_record', or drop it.",
+        effects.index,
+    )
 
 
 class Part(NamedTuple):

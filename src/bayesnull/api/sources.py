@@ -10,7 +10,7 @@ import pandas as pd
 from bayesnull._util.names import listing
 from bayesnull._util.printed import interval_ends
 from bayesnull._util.terms import is_intercept
-from bayesnull.adapters.reading import overridden, read_effects
+from bayesnull.adapters.reading import overridden, read_effects, refuse_unrecorded_ratios
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
@@ -41,6 +41,7 @@ def read(
         return replace(effects, symbol="b") if is_model else effects, None
     recalled = recall(source, next(each for each in (suffix, "", sets[0]) if each in sets))
     effects = recalled.effects
+    refuse_unrecorded_ratios(effects)
     if given := {role: value for role, value in overrides.items() if value is not None}:
         effects = overridden(effects, given, needs_units)
     if needs_units and effects.t is not None and np.isnan(effects.se).all():

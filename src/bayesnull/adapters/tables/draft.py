@@ -14,7 +14,7 @@ from bayesnull._util.names import folded, listing
 from bayesnull._util.printed import interval_ends, read_p
 from bayesnull.adapters.tables.programs import RATIO_WORD
 from bayesnull.adapters.tables.rounding import Span, printed
-from bayesnull.adapters.tables.sheet import Sheet, described, key, roles_of
+from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet, described, key, roles_of
 from bayesnull.adapters.tables.terms import as_index, find_terms
 from bayesnull.effects import NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
@@ -23,8 +23,6 @@ LOG_FIX = (
     "The prior goes on the log ratio. Pass ratio=True, or estimate=np.log(table[{name!r}]) with "
     "se= that of the log."
 )
-LOG_RATIO = "log_ratio"
-"""The column that is added beside an `estimate` that holds ratios."""
 _NO_TEST = 999
 """What Mplus prints for the test of a fixed parameter."""
 _ORDER = ("term", "estimate", "se", "t", "df", "null", "n_eff")
@@ -80,7 +78,10 @@ class Draft:
                 draft._set(role, draft.index.get_level_values(role), f"Index level {role!r}")
         if sheet.is_result and any(map(sheet.has, ("t", "z", "statistic"))):
             draft._forget_blank_units()
-        if LOG_RATIO in sheet.labels and draft.columns.get("estimate") == "estimate":
+        is_open = (
+            draft.estimate is None and sheet.only is None and "estimate" in sheet.keys.values()
+        )
+        if sheet.log_ratio is not None and (is_open or draft.estimate_key == "estimate"):
             draft._recall_ratio()
         return draft
 
@@ -234,10 +235,8 @@ class Draft:
 
     def _recall_ratio(self) -> None:
         """Take logs again where an earlier result shows that `estimate` holds ratios."""
-        estimate, self.is_joint = self.rows(self.estimate), True
-        logs = self.sheet.clues(self.sheet.labels.index(LOG_RATIO))
-        with np.errstate(over="ignore"):
-            is_ratio = printed(estimate).meets(Span(*np.exp(printed(logs)))) & ~np.isnan(logs)
+        estimate = self.sheet.clues("estimate") if self.estimate is None else self.estimate
+        is_ratio, self.is_joint = are_ratios(self.sheet, self.rows(estimate)), True
         if is_ratio.any():
             refuse(
                 ~is_ratio & ~np.isnan(estimate),
@@ -254,6 +253,16 @@ class Draft:
             if len(self.index) and np.isnan(getattr(self, role)).all():
                 setattr(self, role, None)
                 self.sheet.ignore(self.sheet.headings.index(role))
+
+
+def are_ratios(sheet: Sheet, estimate: Floats) -> Mask:
+    """Mark the estimates whose log stands in the table's `LOG_RATIO`."""
+    if sheet.log_ratio is None:
+        return np.zeros(len(estimate), dtype=bool)
+    logs = sheet.clues(sheet.log_ratio)
+    with np.errstate(over="ignore"):
+        agrees = printed(estimate, 0.1).meets(Span(*np.exp(printed(logs, 0.1))))
+    return agrees & ~np.isnan(logs + estimate)
 
 
 def complete(draft: Draft) -> Effects:

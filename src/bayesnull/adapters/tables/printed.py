@@ -9,10 +9,10 @@ from bayesnull._util.checks import se_from_t
 from bayesnull._util.printed import on_log_scale, se_from_interval, se_from_p
 from bayesnull.adapters.tables.agreement import Statistic, log_ratio
 from bayesnull.adapters.tables.degrees import p_clue
-from bayesnull.adapters.tables.draft import LOG_RATIO, Draft
+from bayesnull.adapters.tables.draft import Draft
 from bayesnull.adapters.tables.programs import RATIOS
 from bayesnull.adapters.tables.rounding import Span, printed
-from bayesnull.adapters.tables.sheet import is_among, key
+from bayesnull.adapters.tables.sheet import LOG_RATIO, is_among, key
 from bayesnull.errors import BayesNullError
 
 
@@ -87,7 +87,7 @@ def _se_of_log(draft: Draft, ratios: Floats, statistic: Statistic | None) -> Val
     else:
         # An SE beside the coefficient is the coefficient's.
         fits = [sheet.has("estimate", "ratio"), False]
-    if fits[0] or fits[1] or "se" in draft.given or LOG_RATIO in sheet.headings:
+    if fits[0] or fits[1] or "se" in draft.given or sheet.log_ratio is not None:
         return se / ratios if fits[1] and not fits[0] else se
     raise BayesNullError(
         f"The table does not show whether column {name!r} is the SE of the ratio or of its log. "

@@ -80,7 +80,8 @@ PROGRAMS = {
             "ratio": " | ".join(RATIOS.values()),
             "summary": r"/.*(mean|average).*|m\d?/"
             " | /(cohens?|hedges)?[dg]|(std|stand).*(beta|estimate)/",
-            "aside": "note | notes | sig | stars | signif | alternative | n | nobs | scale | SD",
+            "aside": "note | notes | sig | stars | signif | alternative | n | nobs | scale | SD"
+            " | log_ratio",
             "comparator": "control | reference | comparator | baseline | versus | vs | to",
         }
     ),

@@ -16,6 +16,8 @@ from bayesnull.effects import Texts
 from bayesnull.errors import BayesNullError
 
 T_WITH_DF = re.compile(r"\s*t\s*\(\s*(?:df\s*=\s*)?(\d+\.?\d*)\s*\)\s*", re.IGNORECASE)
+LOG_RATIO = "log_ratio"
+"""The column that is added beside an `estimate` that holds ratios."""
 _OVERRIDABLE = ("estimate", "se", "t", "df", "null", "n_eff")
 _ROLES = frozenset(role for program in PROGRAMS.values() for role in program.headings)
 _BASE_LEVEL = r"(?i)(?:[01](?:\.0+)? *)?\(?(?:base|omitted|empty|ref|referen\w+)\b.*|0[a-cᵃᵇᶜ]"
@@ -79,6 +81,12 @@ class Sheet:
         self._roles = {at: roles_of(text, tuple(self.programs)) for at, text in self.keys.items()}
         self.is_result = any(text.startswith("se_corrected") for text in self.headings)
         """Whether Bayes factors have been attached to this table before."""
+
+    @property
+    def log_ratio(self) -> int | None:
+        """The position of `LOG_RATIO`, even where `only` hides it."""
+        found = (at for at, text in enumerate(self.headings) if key(text) == key(LOG_RATIO))
+        return next(found, None)
 
     def roles(self, position: int) -> Collection[str]:
         """Give what a column may hold, to judge by its heading."""
