@@ -39,7 +39,8 @@ def _quantile(data: Likelihood, prior: Form, total: Floats, tail: float, side: i
     centre, spread = prior.bulk()
     # Steps are finest near whichever of the two is narrower.
     origin = np.clip(np.where(spread < width, centre, peak), prior.lower, prior.upper) + 0 * total
-    unit = np.minimum(np.minimum(width, spread), prior.upper - prior.lower) + 0 * total
+    narrower, span = np.minimum(width, spread), prior.upper - prior.lower
+    unit = np.minimum(narrower, span) + 0 * total
     rows = np.flatnonzero(unit > 0)
 
     def excess(which: Any, steps: Floats) -> Floats:

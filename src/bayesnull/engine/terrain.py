@@ -120,7 +120,8 @@ def _stretched_beta(prior: Form, peak: Values, width: Values) -> Terrain:
         has_zero = has_zero & ((start >= 0) | (stop <= 0))
         has_low, has_high = has_low & (start > -1), has_high & (stop < 1)
     least = np.where(has_zero, _KAPPAS[0], _LEAST_CUT_KAPPA)
-    limits = np.minimum(np.log(least / kappa), 0), np.maximum(np.log(_KAPPAS[1] / kappa), 0)
+    lowest, highest = np.log(least / kappa), np.log(_KAPPAS[1] / kappa)
+    limits = np.minimum(lowest, 0), np.maximum(highest, 0)
     ends = np.where(has_zero, 0.0, np.nan), np.where(has_low | has_high, -np.inf, np.nan)
     return Terrain(window, limits, ends)
 

@@ -165,10 +165,8 @@ class Form(NamedTuple):
         """Give the range within so many spreads of the centre, inside the limits."""
         centre, spread = self.bulk()
         centre = np.clip(centre, self.lower, self.upper)
-        return (
-            np.maximum(centre - spreads * spread, self.lower),
-            np.minimum(centre + spreads * spread, self.upper),
-        )
+        low, high = centre - spreads * spread, centre + spreads * spread
+        return np.maximum(low, self.lower), np.minimum(high, self.upper)
 
     def log_density(self, effect: Floats) -> Floats:
         """Give the log density, which is −inf outside the limits."""

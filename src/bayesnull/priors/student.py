@@ -31,7 +31,8 @@ def log_tail(t: Values, df: Values) -> Values:
         series: Values = 1.0
         for k in reversed(range(8)):
             series = 1 - series * (2 * k + 1) * df / ((df + 2 * k + 2) * t * t)
-        far = StudentT.log_kernel(t, df) + np.log(series * (1 / t + t / df))
+        mills_ratio = series * (1 / t + t / df)
+        far = StudentT.log_kernel(t, df) + np.log(mills_ratio)
     return np.where(tail < LOG_TINY, far, tail)[()]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesnull._util.arrays import magnitude
 from bayesnull._util.checks import refuse
 from bayesnull.present.finding import RANKS
 from bayesnull.result.analysis import Sample
@@ -23,6 +24,7 @@ def check_sizes(sample: Sample, hypotheses: Hypotheses) -> None:
         for scale, (bound, fix) in _BOUNDS.items():
             if prior.quantity == "effect" and np.any(on_scale := scales == scale):
                 lower, upper = prior.form().lower, prior.form().upper
-                size = np.minimum(prior.size, np.maximum(np.abs(lower), np.abs(upper)))
+                reach = np.maximum(magnitude(lower), magnitude(upper))
+                size = np.minimum(prior.size, reach)
                 rule = f"On the scale of {scale!r}, the size of H1 must be at most {bound}"
                 refuse(on_scale & (size > bound), size, rule, fix)

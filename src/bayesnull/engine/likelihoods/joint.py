@@ -67,7 +67,9 @@ class JointLikelihood(Likelihood):
         weights = (self.df1 - 2) * np.log(np.sin(_ANGLES)) + np.log(_ANGLES) / 2
         size = effect[:, None]
         change = self.df1 * size * (size - 2 * np.sqrt(self.f) * np.cos(_ANGLES))
-        ratios = -(self.df + self.df1) / 2 * np.log1p(change / (self.df + self.df1 * self.f))
+        power, total = (self.df + self.df1) / 2, self.df + self.df1 * self.f
+        misfit = np.log1p(change / total)
+        ratios = -power * misfit
         return logsumexp(ratios + weights, axis=1) - logsumexp(weights)
 
     def drawn(self, prior: Form) -> Form:

@@ -71,8 +71,12 @@ def _averaged(count: int, knows_sd: bool, *numbers: Values) -> Floats:
     f, k, df, log_variance, m, n = numbers
     anchors, widths = np.empty((2, 3, count))
     # Where X is 1 if ρ is large, where it is 1 if ρ is small, and where B(ρ) peaks.
-    anchors[0] = log_variance + (0.0 if knows_sd else np.log1p(k / df))
-    anchors[1] = log_variance - (0.0 if knows_sd else np.log((df + k * f) / n))
+    above: Values = 0.0
+    below: Values = 0.0
+    if not knows_sd:
+        total = df + k * f
+        above, below = np.log1p(k / df), np.log(total / n)
+    anchors[0], anchors[1] = log_variance + above, log_variance - below
     anchors[2] = np.log1p(f)
     widths[:2], widths[2] = 3 * np.sqrt(2 / m + 2 / n), 3 * np.sqrt(2 / k + 2 / df)
     anchors = np.where(

@@ -101,7 +101,8 @@ def _mixed(numbers: Sequence[Values], rule: _Rule) -> Floats:
 
 
 def _signal(g: Values, misfit: Values, df: Values) -> Floats:
-    return np.asarray(np.sqrt(g / (1 + g) * (1 + 1 / df) / (1 + misfit)))
+    squared = g / (1 + g) * (1 + 1 / df) / (1 + misfit)
+    return np.asarray(np.sqrt(squared))
 
 
 def _rising_cdf(t: Values, signal: Floats, df: Values) -> Floats:
@@ -113,9 +114,9 @@ def _rising_cdf(t: Values, signal: Floats, df: Values) -> Floats:
     middle, half = (x[1:] + x[:-1]) / (2 * np.sqrt(df)), (x[1:] - x[:-1]) / (2 * np.sqrt(df))
     tails = np.zeros_like(x)
     for point, weight in zip(_POINTS, _POINT_WEIGHTS, strict=True):
-        tails[:-1] += weight * np.exp(
-            np.log1p(np.square(middle + point * half)) * (-0.5 * df - 0.5)
-        )
+        heights = np.log1p(np.square(middle + point * half))
+        heights *= -0.5 * df - 0.5
+        tails[:-1] += weight * np.exp(heights)
     tails[:-1] *= half * (np.exp(StudentT.log_kernel(0.0, df)) * np.sqrt(df))
     tails[-1] = stdtr(df, -x[-1])
     tails = np.cumsum(tails[::-1], axis=0)[::-1]

@@ -102,7 +102,9 @@ def _moments(fit: Any, columns: Floats) -> tuple[Floats, Floats, Floats]:
         for (k, (left, right)), (m, (near, far)) in product(derivatives, repeat=2):
             middle = zwz[:, right[:, None], near]
             second[k, m] += _summed(zwa[:, left], middle @ zwa[:, far])
-            traces[k, m] += np.sum(middle * zwz[:, left[:, None], far])
+            outer = zwz[:, left[:, None], far]
+            trace = (middle * outer).sum()
+            traces[k, m] += trace
     second[0], second[:, 0], traces[:, 0] = first, first, traces[0]
     return first, second, traces
 
