@@ -18,7 +18,15 @@ lazy from bayesnull.api.joint import bayes_factor_f
 lazy from bayesnull.api.proportions import proportion_difference
 lazy from bayesnull.api.ranks import rank_test
 lazy from bayesnull.api.raw_data import contrast, ttest
-lazy from bayesnull.api.reports import methods, plot, report, table
+lazy from bayesnull.api.reports import (
+    methods,
+    plot,
+    plot_forest,
+    plot_sensitivity,
+    report,
+    table,
+    to_docx,
+)
 lazy from bayesnull.api.shapes import shape_check
 lazy from bayesnull.api.summaries import mean_difference
 lazy from bayesnull.api.tidy import tidy
@@ -110,6 +118,8 @@ __all__ = [
     "plot_cumulative",
     "plot_deviations",
     "plot_evidence",
+    "plot_forest",
+    "plot_sensitivity",
     "plot_theories",
     "proportion_difference",
     "rank_test",
@@ -121,5 +131,6 @@ __all__ = [
     "simulate_stopping",
     "table",
     "tidy",
+    "to_docx",
     "ttest",
 ]

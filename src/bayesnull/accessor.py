@@ -56,6 +56,8 @@ class BayesNullAccessor(_Accessor):
     plot = _Method()
     plot_cumulative = _Method()
     plot_deviations = _Method()
+    plot_forest = _Method()
+    plot_sensitivity = _Method()
     plot_theories = _Method()
     rank_test = _Method()
     report = _Method()
@@ -63,6 +65,7 @@ class BayesNullAccessor(_Accessor):
     shape_check = _Method()
     table = _Method()
     tidy = _Method()
+    to_docx = _Method()
     ttest = _Method()
 
 

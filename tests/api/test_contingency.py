@@ -1,11 +1,14 @@
 """Tables of counts."""
 
+import io
 import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from calibration import counts as counting
+from docx import Document
 
 import bayesnull as bn
 
@@ -103,3 +106,20 @@ def test_words_and_plot():
 def test_bad_input_is_refused(counts, options, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.contingency(counts, **options)
+
+
+def test_sparse_tables_with_even_margins_pass_1000_seldom_enough():
+    counts = np.random.default_rng(3).multinomial(36, np.full(16, 1 / 16), 40_000)
+    passed = counting.tested(counts.reshape(-1, 4, 4), "total", 1).to_numpy() > np.log(
+        [[100], [1000]]
+    )
+    assert (passed.mean(axis=1) <= [0.01, 0.001]).all()
+
+
+def test_table_and_word_file():
+    result = bn.contingency([[15, 13], [21, 15]], fixed="rows")
+    assert "2 × 2 table, N = 64, rows fixed  Dirichlet(1)  0.33" in result.table()
+    result.to_docx(file := io.BytesIO())
+    document = Document(file)
+    assert document.tables[0].cell(1, 2).text == "0.33"
+    assert any("the data support H0" in each.text for each in document.paragraphs)

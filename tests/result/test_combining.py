@@ -162,3 +162,12 @@ def test_bad_requests_are_refused():
     ):
         with pytest.raises(bn.BayesNullError, match=message):
             call()
+
+
+def test_random_effects_intervals_cover_the_mean_of_few_studies():
+    rng, covered = np.random.default_rng(1), []
+    for estimates in rng.normal(0, np.hypot(0.3, 0.1), (150, 3)):
+        pooled = bn.bayes_factor(estimates, 0.1, prior=bn.Normal(0, 0.4)).combine("random")
+        row = pooled.to_frame(robustness=False).iloc[0]
+        covered.append(abs(row["estimate"]) < row["se"] * stats.t.ppf(0.975, row["df"]))
+    assert np.mean(covered) > 0.9

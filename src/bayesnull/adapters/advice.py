@@ -5,12 +5,12 @@ from typing import Any
 from bayesnull.errors import BayesNullError
 
 _COUNTS = (
-    "A test of counts has no estimate with an SE. Pass a 2×2 table to bayesnull.log_odds_ratio, "
-    "or one count to bayesnull.bayes_factor_binomial."
+    "A test of counts has no estimate with an SE. Pass the table to bayesnull.contingency, "
+    "a 2×2 one to bayesnull.log_odds_ratio, or one count to bayesnull.bayes_factor_binomial."
 )
 _RANKS = (
-    "A rank or permutation test has no SE in the effect's units. Use a parametric test, such as "
-    "bayesnull.ttest or bayesnull.anova."
+    "A rank or permutation test has no SE in the effect's units. Pass the data to "
+    "bayesnull.rank_test for one or two samples, or else to bayesnull.ttest or bayesnull.anova."
 )
 _MEANS = "Pass the data to bayesnull.anova or bayesnull.contrast."
 _CORRELATION = "For a correlation, pass the table of pingouin.corr, which has Spearman's too."

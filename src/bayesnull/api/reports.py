@@ -1,5 +1,8 @@
 """Sentences, tables and plots of a result table, from the analysis that it recorded."""
 
+from os import PathLike
+from typing import IO, Any
+
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
@@ -131,3 +134,83 @@ def plot(results: pd.DataFrame, ax: Axes | None = None, *, suffix: str = "") -> 
     >>> ax = results.bayesnull.plot()
     """
     return bayes_factor(results, suffix=suffix).plot(ax)
+
+
+@takes_polars
+def plot_forest(results: pd.DataFrame, ax: Axes | None = None, *, suffix: str = "") -> Axes:
+    """Draw each row's estimate and 95% interval, with its B.
+
+    Parameters
+    ----------
+    results, ax, suffix
+        As in `plot`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> ax = results.bayesnull.plot_forest()
+    """
+    return bayes_factor(results, suffix=suffix).plot_forest(ax)
+
+
+@takes_polars
+def plot_sensitivity(
+    results: pd.DataFrame, sizes: Any = None, ax: Axes | None = None, *, suffix: str = ""
+) -> Axes:
+    """Draw B against the size of H1, for a result table with one tested row.
+
+    Parameters
+    ----------
+    results, ax, suffix
+        As in `plot`.
+    sizes : array of float, optional
+        As in `BayesFactor.sensitivity`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> ax = results.bayesnull.plot_sensitivity()
+    """
+    return bayes_factor(results, suffix=suffix).plot_sensitivity(sizes, ax)
+
+
+@takes_polars
+def to_docx(
+    results: pd.DataFrame,
+    target: str | PathLike[str] | IO[bytes],
+    symbol: str | None = None,
+    *,
+    units: str | None = None,
+    digits: int | None = None,
+    suffix: str = "",
+) -> None:
+    """Write a result table as a Word file, with its sentences and methods.
+
+    Parameters
+    ----------
+    results, symbol, units, digits, suffix
+        As in `report`.
+    target : path or binary file
+        As in `BayesFactor.to_docx`.
+
+    Examples
+    --------
+    >>> import io
+    >>> import pandas as pd
+    >>> import bayesnull as bn
+    >>> results = bn.attach(pd.DataFrame({"estimate": [2], "se": [6]}), bn.Uniform(0, 21))
+    >>> results.bayesnull.to_docx(io.BytesIO())
+    """
+    bayes_factor(results, suffix=suffix).to_docx(target, symbol, units=units, digits=digits)

@@ -314,7 +314,7 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
             refuse(
                 tested & ~np.isnan(effects.per_row("f")[at]),
                 np.nan,
-                "A standardized prior needs n_eff",
+                "A standardized prior needs n_eff. It must be known",
                 "This source does not fix it. Use bayesnull.anova on the data or the fit, or "
                 "bayesnull.compare_models. Or pass n_eff=: the subjects per level of the term, "
                 "halved if it has a between-subject factor, or N / 4 for slopes.",
@@ -323,7 +323,7 @@ def _check_sample_size(effects: Effects, rows: Any) -> None:
         refuse(
             tested,
             np.nan,
-            "A standardized prior needs n_eff",
+            "A standardized prior needs n_eff. It must be known",
             "Pass n_eff= to attach or bayes_factor: n for one sample or n pairs, or "
             "n1 * n2 / (n1 + n2) for two groups. A slope or a general contrast has none, so give "
             "it a prior in its own units.",

@@ -14,6 +14,8 @@ type Fixed = Literal["total", "rows", "columns"]
 
 FIXED = ("total", "rows", "columns")
 MOST_CONCENTRATION = 1e12
+# The log of 1 / p from which B may pass it, as a strong association's B rightly does.
+_RELEASED_FROM = np.log(1000)
 
 
 class Tallies(NamedTuple):
@@ -77,10 +79,13 @@ class TableCurves:
 
         Their H1 expects more even margins than H0, which can pass for dependence in a sparse table.
         So B may not exceed 1 / √p, times the B with the margins divided out if that is above 1.
+        Nor may it exceed 1 / p, which no test beats by chance, until p is too small to matter.
         """
         weight = self.concentration * np.exp(x)
         without_margins = self._log_bf(rows, weight, {"rows", "columns"})
-        cap = np.maximum(without_margins, 0) - self._log_p[rows] / 2
+        surprise = -self._log_p[rows]
+        most = np.maximum(surprise, 1.5 * surprise - _RELEASED_FROM / 2)
+        cap = np.minimum(np.maximum(without_margins, 0) + surprise / 2, most)
         return self._log_bf(rows, weight, {self.fixed}), cap
 
     @cached_property

@@ -169,6 +169,8 @@ def data_clauses(finding: Finding, style: Style) -> Iterator[Template]:
 
 def significance_test(finding: Finding) -> tuple[str, str, str, str] | None:
     """Write the statistic's symbol, its df, its value and p. A z test is left out."""
+    if finding.combined:
+        return None
     if not math.isnan(finding.r + finding.n):
         r, df = finding.r, finding.n - 2
         p = 2 * stdtr(df, -abs(r) * math.sqrt(df / ((1 - r) * (1 + r))))

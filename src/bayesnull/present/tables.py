@@ -20,10 +20,21 @@ from bayesnull.present.sentences import (
 )
 
 _COLUMNS = (
-    *("Term", "Successes", "Trials", "Ratio", "95% CI", "M", "Null", "*SE*", "Corrected *SE*"),
+    *(
+        "Term",
+        "Data",
+        "Successes",
+        "Trials",
+        "Ratio",
+        "95% CI",
+        "M",
+        "Null",
+        "*SE*",
+        "Corrected *SE*",
+    ),
     *("*r*", "*t*", "*F*", "χ²", "*df*", "*p*", "H1", "H0", "*B*", "RR", "Evidence", "Note"),
 )
-_LEFT_ALIGNED = {"Term", "H1", "H0", "RR", "Evidence", "Note"}
+_LEFT_ALIGNED = {"Term", "Data", "H1", "H0", "RR", "Evidence", "Note"}
 
 
 def results_table(
@@ -70,6 +81,8 @@ def _cells(finding: Finding, style: Style) -> dict[str, Template]:
         if finding.opposite:
             against = "against H1" if finding.verdict == "H0" else finding.verdict
             cells["Evidence"] = t"{against:words}: opposite direction"
+    if finding.data:
+        cells["Data"] = t"{finding.data:words}"
     if finding.notes:
         cells["Note"] = t"{finding.notes}"
     if finding.term is not None:

@@ -79,6 +79,8 @@ def random(analysis: Analysis, heterogeneity: Prior | None) -> Analysis:
         each = Studies(rows.data.bulk()[0] * errors, errors)
         remarks = _remarks(rows.analysis, rows.rows)
         summary = NormalLikelihood(each.mean).summary(np.array([each.per_unit]), rows.observed)
+        # A normal's interval would take the estimate of the SD between studies for certain.
+        summary = {**summary, "df": max(len(rows.rows) - 1.0, 1.0)}
         spread = rows.joined(
             "random", Reading(SpreadLikelihood(each, rows.h1), each.per_unit, np.nan), {}, {}, tau
         )

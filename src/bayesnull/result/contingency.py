@@ -1,7 +1,8 @@
 """The result of testing tables of counts for an association."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from os import PathLike
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,12 +18,14 @@ from bayesnull.present import rounding, sentences
 from bayesnull.present.contingency import methods_paragraph, table_in_words
 from bayesnull.present.finding import Finding, Style
 from bayesnull.present.markup import Format, markup_for
+from bayesnull.present.tables import results_table
 from bayesnull.result.evidence import Evidence, evidence_columns
 from bayesnull.result.layout import Layout
 from bayesnull.result.naming import Naming
 from bayesnull.result.robustness import regions, sensitivity_curves
 from bayesnull.result.views import MOST_REPORTED_ROWS
 lazy from bayesnull.present.plots import evidence
+lazy from bayesnull.present.word import write_document
 
 _SHOWN_ROWS = 20
 
@@ -97,6 +100,15 @@ class Contingency(Evidence):
     def report(self, format: Format = "text") -> str:
         """Write a sentence for each table, as "text", "markdown", "latex" or "html"."""
         return self._sentences(self._rows, format)
+
+    def table(self, format: Format = "text") -> str:
+        """Write a line for each table of counts, in the formats of `report`."""
+        heading = self._tables.naming.heading
+        return results_table(self._findings(self._rows), markup_for(format), Style(), heading)
+
+    def to_docx(self, target: str | PathLike[str] | IO[bytes]) -> None:
+        """Write `table`, `report` and `methods` to a Word file. It needs the ``docx`` extra."""
+        write_document(self.table("html"), self.report("html"), self.methods("html"), target)
 
     def methods(self, format: Format = "text") -> str:
         """Write a paragraph that states the sampling plan, the prior and the thresholds."""
@@ -174,7 +186,12 @@ class Contingency(Evidence):
         return with_keys(pd.DataFrame(columns), None if index is None else index[rows].to_frame())
 
     def _findings(self, rows: Codes) -> list[Finding]:
-        check_limit(len(rows), MOST_REPORTED_ROWS, "A report's rows", "Use to_frame() instead.")
+        check_limit(
+            len(rows),
+            MOST_REPORTED_ROWS,
+            "The number of rows in a report",
+            "Use to_frame() instead.",
+        )
         tables, curves = self._tables, self._tables.curves
         names, ends = tables.naming.written(rows), self._regions(rows)
         shapes = np.column_stack([curves.rows.categories[rows], curves.columns.categories[rows]])

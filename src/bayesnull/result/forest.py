@@ -19,7 +19,12 @@ def plot_forest(result: Analysis, ax: Axes | None) -> Axes:
         # Each row keeps the B that it has alone.
         _, source, rows, _ = result.combined
         analysis = analyse(source.sample, source.hypotheses)
-    check_limit(len(rows), forest.MOST_ROWS, "A forest plot's rows", "Filter the table first.")
+    check_limit(
+        len(rows),
+        forest.MOST_ROWS,
+        "The number of rows in a forest plot",
+        "Filter the table first.",
+    )
     if not np.isnan(analysis.sample.observed.get("df1", np.nan)).all():
         raise BayesNullError("An F has no signed estimate to draw. Use plot(), or bn.contrast.")
     quantity, intervals = _intervals(analysis)

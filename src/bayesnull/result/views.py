@@ -42,7 +42,9 @@ _MOST_LISTED_STUDIES = 200
 
 def findings(analysis: Analysis, rows: Codes, robustness: bool = True) -> list[Finding]:
     """Describe each row for a sentence or a table."""
-    check_limit(len(rows), MOST_REPORTED_ROWS, "A report's rows", "Use to_frame() instead.")
+    check_limit(
+        len(rows), MOST_REPORTED_ROWS, "The number of rows in a report", "Use to_frame() instead."
+    )
     observed = take_rows(analysis.sample.observed, rows)
     scale = np.asarray(analysis.sample.remark("scale", rows), dtype=object)
     fields: dict[str, Any] = {
