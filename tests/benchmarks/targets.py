@@ -1,5 +1,6 @@
 """Each speed target, beside its baseline."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -126,7 +127,9 @@ def jobs(random):
     yield "`anova(by=)`, 2,000 outcomes", "a loop of `pg.mixed_anova`", 100, ours, theirs
 
     def importing(modules):
-        return partial(subprocess.run, [sys.executable, "-c", f"import {modules}"], check=True), 1
+        # An installed package has its bytecode, so a checkout must be allowed to keep it too.
+        options = {"check": True, "env": os.environ | {"PYTHONDONTWRITEBYTECODE": ""}}
+        return partial(subprocess.run, [sys.executable, "-c", f"import {modules}"], **options), 1
 
     first_value = importing("bayesnull as bn; bn.bayes_factor(1, 2, prior=bn.HalfNormal(3))")
 

@@ -15,7 +15,9 @@ CASES = pd.read_csv(Path(__file__).parent / "cases" / "auto.csv")
 RNG = np.random.default_rng(5)
 
 
-@pytest.mark.parametrize("row", CASES.itertuples(), ids=lambda row: f"{row.estimate}-{row.prior}")
+@pytest.mark.parametrize(
+    "row", list(CASES.itertuples()), ids=lambda row: f"{row.estimate}-{row.prior}"
+)
 def test_reference_values(row):
     prior = eval(row.prior, {name: getattr(bn, name) for name in bn.__all__})
     result = bn.bayes_factor(row.estimate, row.se, row.df, prior)

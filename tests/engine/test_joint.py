@@ -14,7 +14,7 @@ import bayesnull as bn
 CASES = pd.read_csv(Path(__file__).parent / "cases" / "joint.csv")
 
 
-@pytest.mark.parametrize("row", CASES.itertuples(), ids=lambda row: f"{row.f}-{row.prior}")
+@pytest.mark.parametrize("row", list(CASES.itertuples()), ids=lambda row: f"{row.f}-{row.prior}")
 def test_reference_values(row):
     prior = eval(row.prior, {name: getattr(bn, name) for name in bn.__all__})
     size = {"n_eff": row.n_eff} if prior.standardized else {"se": row.se}

@@ -16,7 +16,7 @@ STUDIES = [0.6, -0.3, 0.45, -0.1, 0.2], [0.12, 0.12, 0.1, 0.1, 0.18]
 
 
 def cases(name):
-    return pytest.mark.parametrize("row", pd.read_csv(CASES / f"{name}.csv").itertuples())
+    return pytest.mark.parametrize("row", list(pd.read_csv(CASES / f"{name}.csv").itertuples()))
 
 
 def built(text):

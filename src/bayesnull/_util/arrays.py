@@ -52,3 +52,10 @@ def some(mask: Any) -> Any:
 def is_endless(limit: Values) -> bool:
     """Say whether a limit is the same infinity in every row."""
     return isinstance(limit, float) and math.isinf(limit)
+
+
+def overwritten(function: np.ufunc, values: Values) -> Any:
+    """Apply a function to a temporary in its own memory, which keeps a block within the cache."""
+    if isinstance(values, np.ndarray) and values.ndim:
+        return function(values, out=values)
+    return function(values)

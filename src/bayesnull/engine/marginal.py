@@ -12,7 +12,7 @@ from bayesnull.engine.likelihoods.base import Likelihood
 from bayesnull.engine.quadrature import integrate
 from bayesnull.priors import Beta, Form, Prior, StretchedBeta
 
-BLOCK_ROWS = 16_384
+BLOCK_ROWS = 32_768
 # The share of [0, 1] at each end of a beta prior that is taken as a point: its density may be
 # infinite there.
 _EDGE = 1e-10

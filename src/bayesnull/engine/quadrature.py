@@ -21,7 +21,7 @@ type LogIntegrand = Callable[[Any, Floats, Floats], Floats]
 
 _ORDER = 48
 _TOLERANCE = 1e-9
-_PANELS_IN_CACHE = 1200
+_PANELS_IN_CACHE = 2000
 # numpy takes a maximum sooner against an array than against a number.
 _FLOOR = np.full(_PANELS_IN_CACHE, -500.0)
 # Past these, rounding noise is being chased.

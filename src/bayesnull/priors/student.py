@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import poch, stdtr
 
-from bayesnull._util.arrays import Values, some
+from bayesnull._util.arrays import Values, overwritten, some
 from bayesnull._util.checks import Labels, refuse
 from bayesnull.priors.base import Prior
 from bayesnull.priors.form import LOG_TINY, Form, half_form, symmetric_log_mass
@@ -18,6 +18,7 @@ from bayesnull.priors.parameters import (
 
 # At this many df a t distribution is normal to within rounding, so inf needs no case of its own.
 NORMAL_DF = 1e18
+_LOG_PI = np.log(np.pi)
 _SCALE_FIX = "For a one-sided H1 use HalfCauchy, or .truncate(lower=0)."
 
 
@@ -75,7 +76,10 @@ class StudentT(Prior):
     def log_kernel(u: Values, df: Values) -> Values:
         """Give the log density of Student's t."""
         log_peak = np.log(poch(df / 2, 0.5) / np.sqrt(np.pi * df))
-        return log_peak - (df + 1) / 2 * np.log1p(u * u / df)
+        values = overwritten(np.log1p, overwritten(np.square, u * df**-0.5))
+        values *= -0.5 * df - 0.5
+        values += log_peak
+        return values
 
     @staticmethod
     def log_mass(lower: Values, upper: Values, df: Values) -> Values:
@@ -121,7 +125,9 @@ class Cauchy(Prior):
     @staticmethod
     def log_kernel(u: Values) -> Values:
         """Give the standard Cauchy log density."""
-        return -np.log(np.pi + np.pi * u * u)
+        values = overwritten(np.log1p, u * u)
+        values += _LOG_PI
+        return overwritten(np.negative, values)
 
     @staticmethod
     def log_mass(lower: Values, upper: Values) -> Values:

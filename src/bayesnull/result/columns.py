@@ -14,7 +14,7 @@ from bayesnull.result.record import RECORD, grouped_by, record, unshown
 from bayesnull.result.robustness import regions
 
 RESULTS = ("se_corrected", "prior", "bf10", "log_bf10", "evidence")
-_PIECE = 32_768
+_FEW, _PIECE = 100, 32_768
 REGION = ("rr_lower", "rr_upper")
 
 
@@ -60,6 +60,8 @@ def text_column(texts: Any, count: int) -> Any:
     """Hold one text per row, or repeat one."""
     if isinstance(texts, np.ndarray):
         return pd.array(texts, dtype="str")
+    if count <= _FEW:
+        return pd.array([texts] * count, dtype="str")
     piece = pd.array([texts], dtype="str").take(np.zeros(min(count, _PIECE), dtype=np.intp))
     if count <= _PIECE:
         return piece

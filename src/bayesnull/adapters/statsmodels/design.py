@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bayesnull._util.arrays import Floats, Mask
 
@@ -56,3 +57,8 @@ def null_space(design: Floats) -> Floats:
     _, strengths, directions = np.linalg.svd(triangle)
     floor = strengths.max(initial=0) * max(design.shape) * np.finfo(float).eps
     return directions[np.count_nonzero(strengths > floor) :]
+
+
+def unlabelled(numbers: Any) -> Floats:
+    """Give a fit's numbers as an array. `np.asarray` would first search their labels, slowly."""
+    return numbers.to_numpy() if isinstance(numbers, pd.Series | pd.DataFrame) else numbers

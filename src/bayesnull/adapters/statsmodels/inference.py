@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bayesnull._util.arrays import Mask
-from bayesnull.adapters.statsmodels.design import LINEAR, family_name, model_name
+from bayesnull.adapters.statsmodels.design import LINEAR, family_name, model_name, unlabelled
 from bayesnull.adapters.statsmodels.separation import is_separated
 from bayesnull.errors import BayesNullError
 
@@ -20,7 +20,7 @@ def check_unpenalized(fit: Any) -> None:
     """Refuse estimates that were shrunk or selected, whichever way statsmodels did it."""
     model, name = fit.model, model_name(fit)
     # These two `fit_regularized` leave no mark, except that they omit what `fit` records.
-    record = {"GEE": "converged", "MixedLM": "reml"}.get(name, "params")
+    record = {"GEE": "converged", "MixedLM": "reml"}.get(name, "model")
     if (
         type(fit).__name__.startswith(("Regularized", "L1"))
         or getattr(fit, "regularized", False)
@@ -108,7 +108,7 @@ def _has_covariance(fit: Any) -> bool:
     covariance = getattr(fit, "cov_params_default", None)
     if covariance is None and getattr(fit, "scale", 1) is not None:
         covariance = fit.normalized_cov_params
-    return covariance is not None and bool(np.isfinite(np.asarray(covariance)).any())
+    return covariance is not None and bool(np.isfinite(unlabelled(covariance)).any())
 
 
 def _stopped_short(fit: Any) -> bool:

@@ -17,7 +17,13 @@ from bayesnull.adapters.statsmodels.degrees import (
     degrees_of_freedom,
     missing_df_notes,
 )
-from bayesnull.adapters.statsmodels.design import REGRESSIONS, model_name, null_space, weighted_rows
+from bayesnull.adapters.statsmodels.design import (
+    REGRESSIONS,
+    model_name,
+    null_space,
+    unlabelled,
+    weighted_rows,
+)
 from bayesnull.adapters.statsmodels.inference import check_fit, check_unpenalized, has_no_residuals
 from bayesnull.adapters.statsmodels.overlap import coefficient_covariance, overlap
 from bayesnull.adapters.statsmodels.separation import has_endless_inflation
@@ -61,7 +67,7 @@ def _read_parameters(fit: Any) -> Effects:
     model, name = fit.model, model_name(fit)
     term = pd.Index(getattr(model, "param_names", None) or model.exog_names)
     count = len(term) - _variance_count(model, name)
-    term, estimate, se = term[:count], _values(fit.params)[:count], _values(fit.bse)[:count]
+    term, estimate, se = term[:count], unlabelled(fit.params)[:count], unlabelled(fit.bse)[:count]
     untested = _undetermined(fit)[:count]
     _warn_of_aliasing(term[untested])
     if name in _INFLATED and has_endless_inflation(fit):
@@ -129,7 +135,7 @@ def read_margins(margins: Any) -> Effects:
         symbol="b",
         df_rule=degrees.rule,
         notes=missing_df_notes(df, effects.se),
-        overlap=overlap(_values(fit.params), margins.margeff_cov),
+        overlap=overlap(unlabelled(fit.params), margins.margeff_cov),
     )
 
 
@@ -144,7 +150,7 @@ def _read_regression(fit: Any) -> Effects:
     count = _coefficient_count(fit.model)
     terms = list(fit.model.exog_names[:count])
     aliased = _aliased(fit, terms)
-    estimate, se = (_values(numbers)[:count] for numbers in (fit.params, fit.bse))
+    estimate, se = (unlabelled(numbers)[:count] for numbers in (fit.params, fit.bse))
     # A constraint can fix a coefficient, which leaves nothing to test.
     is_constrained = hasattr(fit, "results_constrained") or getattr(fit.model, "constraint", None)
     untested = aliased | (se == 0) if is_constrained else aliased
@@ -170,7 +176,7 @@ def _with_inference(effects: Effects, fit: Any, parameters: Codes, columns: Code
         symbol="b",
         df_rule=degrees.rule,
         notes=missing_df_notes(df, effects.se),
-        overlap=overlap(_values(fit.params), covariance),
+        overlap=overlap(unlabelled(fit.params), covariance),
     )
 
 
@@ -189,11 +195,6 @@ def _column_df(fit: Any, degrees: Degrees, columns: Codes) -> Values:
         return degrees.df
     df = np.asarray(degrees.each(np.eye(_coefficient_count(fit.model))))
     return np.where(columns < 0, np.fmin.reduce(df), df[columns])
-
-
-def _values(numbers: Any) -> Floats:
-    # np.asarray looks for array attributes among a Series' labels, which is slow.
-    return numbers.to_numpy() if isinstance(numbers, pd.Series) else numbers
 
 
 def _coefficient_count(model: Any) -> int:

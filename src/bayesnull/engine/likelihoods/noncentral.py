@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import chebyshev, polynomial
 
-from bayesnull._util.arrays import Floats, Values, pick, some
+from bayesnull._util.arrays import Floats, Values, overwritten, pick, some
 from bayesnull._util.checks import Labels
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
@@ -52,13 +52,22 @@ class NoncentralLikelihood(Likelihood):
     def log_ratio(self, effect: Floats) -> Floats:
         """Give log L(effect) − log L(0)."""
         k, total = self.df + 1, self.df + self.t * self.t
-        x = effect * (self.t / np.sqrt(total))
-        far = (abs(x) + np.sqrt(x * x + 4 * k)) / 2
-        peak = np.where(x > 0, far, k / far)
-        # On the data's side, x² / 2 cancels against effect² / 2 before any rounding.
-        decay = np.where(x > 0, self.df / total, 1.0)
-        height = k * np.arcsinh(x / (2 * np.sqrt(k))) + (x * k / far - effect * effect * decay) / 2
-        return height + np.log(_area_ratio(k, k / (k + peak * peak)))
+        # The peak of S is at √k · exp(−angle), where sinh(angle) = −x / 2√k.
+        sinh = effect * (-0.5 * self.t / np.sqrt(total) / np.sqrt(k))
+        angle = np.arcsinh(sinh)
+        growth = np.exp(angle)
+        cosh = growth - sinh
+        area = _area_ratio(k, growth, cosh, sinh / cosh)
+        area /= overwritten(np.sqrt, cosh)
+        # x² / 2 has cancelled against effect² / 2 before any rounding.
+        height = sinh
+        height *= growth
+        height *= -k
+        angle *= 0.5 - k
+        height += angle
+        height -= effect * effect * (0.5 * self.df / total)
+        height += overwritten(np.log, area)
+        return height
 
     def bulk(self) -> tuple[Values, Values]:
         """Give t, and its SD as an estimate of the noncentrality."""
@@ -90,25 +99,26 @@ def sample_size(observed: Observed) -> Values:
     return observed["n_eff"]
 
 
-def _area_ratio(k: Values, share: Floats) -> Floats:
-    """Give the integral around the peak, over that at the null, where `share` is a half."""
+def _area_ratio(k: Values, growth: Floats, cosh: Floats, tanh: Floats) -> Floats:
+    """Give the integral around the peak in its own SDs, over that at the null."""
     across = 2 * _SMOOTH_FROM / np.maximum(k, _SMOOTH_FROM) - 1
     powers = polynomial.polyvander(across, _DEGREE)
-    series = (powers @ _area_polynomial()).T.reshape(-1, *np.shape(k))
-    x, ratio = 2 * share - 1, np.zeros_like(share)
-    for coefficient in series[:0:-1] / series[0]:
+    series = (_area_polynomial().T @ powers.T).reshape(-1, *np.shape(k))
+    highest, *others = series[:0:-1] / series[0]
+    ratio = tanh * highest
+    for coefficient in others:
         ratio += coefficient
-        ratio *= x
+        ratio *= tanh
     ratio += 1
     if some(is_rough := k < _SMOOTH_FROM):
         at = (..., is_rough) if np.ndim(k) else (...,)
         few = pick(k, is_rough)
-        ratio[at] = _area(few, share[at]) / _area(few, 0.5)
-    return ratio * np.sqrt(2 * share)
+        ratio[at] = _area(few, growth[at] / (2 * cosh[at])) / _area(few, 0.5)
+    return ratio
 
 
 def _area(k: Values, share: Values) -> Floats:
-    """Integrate over log S in its own SDs, relative to the height at the peak."""
+    """Integrate over log S in its own SDs, relative to the peak. `share` is k / (k + peak²)."""
     steps = np.multiply.outer(_NODES, np.sqrt(share / k))
     growth = np.expm1(steps)
     heights = np.exp(k * (steps - growth) - k * (0.5 / share - 0.5) * growth * growth)
@@ -117,7 +127,7 @@ def _area(k: Values, share: Values) -> Floats:
 
 @cache
 def _area_polynomial() -> Floats:
-    """Interpolate `_area` in 1 / k and in `share`, each scaled to [−1, 1]."""
+    """Interpolate `_area` in 1 / k and in `share`, each scaled to [−1, 1]: the second is tanh."""
     points = chebyshev.chebpts1(_DEGREE + 1)
     areas = _area(2 * _SMOOTH_FROM / (points[:, None] + 1), (points + 1) / 2)
     return polynomial.polyfit(points, polynomial.polyfit(points, areas.T, _DEGREE).T, _DEGREE)

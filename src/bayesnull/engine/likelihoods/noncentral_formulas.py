@@ -89,7 +89,7 @@ def _mixed(numbers: Sequence[Values], rule: _Rule) -> Floats:
     """Give the density of t under the prior, over the central t density at its peak."""
     t, df, df1, variance, side = numbers
     misfit = rule.shrinkage * (t * t / df + 0 * (variance + df1))
-    terms = np.log1p(misfit)
+    terms = np.log1p(misfit, out=None if some(side) else misfit)
     terms *= -0.5 * (df + df1)
     if some(df1 != 1):
         terms -= (df1 - 1) / 2 * np.log1p(rule.g)

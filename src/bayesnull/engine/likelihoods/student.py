@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnull._util.arrays import Floats, Values, some
+from bayesnull._util.arrays import Floats, Values, overwritten, some
 from bayesnull._util.checks import Labels
 from bayesnull.engine.likelihoods.base import (
     Likelihood,
@@ -41,7 +41,9 @@ class StudentLikelihood(Likelihood):
         """Give log L(effect) − log L(0)."""
         per_df, power = 1 / self.df, (self.df + 1) / 2
         at_null = np.log1p(self.t * self.t * per_df)
-        values = np.log1p(np.square(effect - self.t) * per_df)
+        values = overwritten(np.square, effect - (self.t + 0 * per_df))
+        values *= per_df
+        values = overwritten(np.log1p, values)
         values -= at_null
         values *= -power
         return values
