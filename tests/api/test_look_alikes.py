@@ -134,3 +134,19 @@ def test_a_stacked_header():
     headings = pd.MultiIndex.from_product([["Unstandardized"], ["B", "SE"]])
     result = bn.attach(pd.DataFrame([[2.5, 1.0]], columns=headings), PRIOR, null=0.5)
     assert result["bf10"].item() == b(2, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["[-0.96, 2.96]", "[0.04, 3.96]"], ["a", "a"]),
+        ([np.array([-0.96, np.inf]), np.array([4e-9, 3.96])], ["a", "a"]),
+        (["1.0 (1.0)", "2.0 (1.0)*"], ["a", "a"]),
+        (["-0.96 to 2.96", "0.04 to 3.96"], ["a", "a"]),
+        (["(0.0, 1.5]", "(1.5, 3.0]"], ["(0.0, 1.5]: a", "(1.5, 3.0]: a"]),
+        (["18-30", "31-65"], ["18-30: a", "31-65: a"]),
+    ],
+)
+def test_results_in_print_do_not_name_rows(cells, names):
+    table = pd.DataFrame({"term": "a", "estimate": [1.0, 2.0], "se": 1.0, "more": cells})
+    assert bn.tidy(table)["term"].tolist() == names

@@ -47,7 +47,7 @@ def each_block(
 
 def block_size(rows: int, most: int = 65_536) -> int:
     """Make blocks large, so that threads seldom wait for the GIL, but several if rows allow."""
-    return min(most, max(most // 16, -(-rows // 4)))
+    return min(most, max(most // 4, -(-rows // 4)))
 
 
 def by_blocks(

@@ -32,8 +32,6 @@ def record(analysis: Analysis, *fields: Any) -> Any:
     """Give each row's record, or one for all. `fields` come from `unshown`."""
     h1, h0, likelihood, threshold = analysis.hypotheses
     pieces = (
-        f'{{"v":{VERSION}',
-        _priors("prior", h1, len(analysis)),
         _priors("against", h0, len(analysis)),
         _texts("likelihood", likelihood),
         _numbers("threshold", threshold),
@@ -44,7 +42,11 @@ def record(analysis: Analysis, *fields: Any) -> Any:
         *fields,
         "}",
     )
-    return joined(pieces)
+    opening, rest = f'{{"v":{VERSION}', joined(pieces)
+    if isinstance(rest, str):
+        # Each prior's whole record is then written once, however many rows share it.
+        return _priors("prior", h1, len(analysis), opening, rest)
+    return joined([_priors("prior", h1, len(analysis), opening), rest])
 
 
 def grouped_by(keys: Sequence[Any]) -> str:
@@ -103,9 +105,12 @@ def _where(rows: Any, write: Any, key: str, values: Any) -> Any:
     return spread([(write(key, pick(values, rows)), np.flatnonzero(rows))], len(rows), "")
 
 
-def _priors(key: str, models: Sequence[Assignment], count: int) -> Any:
-    written = [(exact_text(prior, f',"{key}":"', '"'), rows) for prior, rows in models]
-    return spread(written, count, "")
+def _priors(
+    key: str, models: Sequence[Assignment], count: int, before: str = "", after: str = ""
+) -> Any:
+    ends = f'{before},"{key}":"', f'"{after}'
+    written = [(exact_text(prior, *ends), rows) for prior, rows in models]
+    return spread(written, count, before + after)
 
 
 def _numbers(key: str, values: Values) -> Any:

@@ -103,7 +103,10 @@ def _sides(interval: Interval) -> Floats:
 
 def _critical(df: Floats, interval: Interval, shift: float = 0.0) -> Floats:
     level = np.minimum(interval.percent + shift, 100) / 100
-    return stdtrit(df, np.minimum(1 - (1 - level) / _sides(interval), 1 - 1e-15))
+    chance = np.minimum(1 - (1 - level) / _sides(interval), 1 - 1e-15)
+    # The quantile is slow to find, and few rows differ in both.
+    pairs, place = np.unique(df + 1j * chance, return_inverse=True)
+    return stdtrit(pairs.real, pairs.imag)[place]
 
 
 def _effective_n(draft: Draft, interval: Interval) -> Floats:

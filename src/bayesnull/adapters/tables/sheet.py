@@ -79,6 +79,7 @@ class Sheet:
             if present.issuperset(map(key, program.marks))
         }
         self._roles = {at: roles_of(text, tuple(self.programs)) for at, text in self.keys.items()}
+        self._has_words: dict[int, bool] = {}
         self.is_result = any(text.startswith("se_corrected") for text in self.headings)
         """Whether Bayes factors have been attached to this table before."""
 
@@ -208,12 +209,9 @@ class Sheet:
 
     def is_text(self, position: int) -> bool:
         """Tell whether a column holds words. Numbers written as text are not words."""
-        column = self.at(position)
-        if column.dtype.kind not in "OU":
-            return False
-        sample = as_text(column.iloc[:_SAMPLE])
-        sample = sample[sample != ""]
-        return bool(_parsed(sample).isna().sum() * 2 > len(sample)) or not len(column)
+        if position not in self._has_words:
+            self._has_words[position] = _has_words(self.at(position))
+        return self._has_words[position]
 
     def has_digits(self, position: int) -> bool:
         """Tell whether a column holds a positive number, or text with one, such as "2.4 (5)"."""
@@ -256,6 +254,14 @@ def as_text(column: pd.Series) -> pd.Series:
 def described(column: pd.Series) -> str:
     """Name a column in a message."""
     return f"Column {column.name!r}"
+
+
+def _has_words(column: pd.Series) -> bool:
+    if column.dtype.kind not in "OU":
+        return False
+    sample = as_text(column.iloc[:_SAMPLE])
+    sample = sample[sample != ""]
+    return bool(_parsed(sample).isna().sum() * 2 > len(sample)) or not len(column)
 
 
 def _parsed(text: pd.Series) -> pd.Series:

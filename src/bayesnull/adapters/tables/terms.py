@@ -16,6 +16,8 @@ _RESULTS = ("estimate", "se", "t", "z", "statistic", "ratio")
 _NUMERIC = {*_RESULTS, "df", "p", "lower", "upper", "null", "n_eff", "wald", "f", "variance"}
 _MINUS = ("-", "−", "–", "—")
 _TEST = r"(?i)(student|welch|wilcoxon|mann.whitney)\b.*|equal variances.*|pooled|satterthwaite"
+# Half-open intervals are the bins of `pd.cut`, which do name rows.
+_FIGURES = r"(?i)(?!\(.*\]$|\[.*\)$)(?:[\W\d]|e(?=[-+])|inf|nan|to|np\.float64)+"
 _SAMPLE = 50
 
 
@@ -52,6 +54,7 @@ def find_labels(sheet: Sheet) -> Labels:
         if at < start or {"term", "block"} & set(sheet.roles(at)) or not sheet.is_result
     ]
     texts = [at for at in usable if sheet.is_text(at) and _sample(sheet, at)]
+    texts = [at for at in texts if at < start or not _is_figures(sheet, at)]
     dashes = [at for at in texts if all(cell in _MINUS for cell in _sample(sheet, at))]
     tests = [at for at in texts if _is_test(sheet, at)]
     whole = [at for at in usable if at < start and at not in texts and _is_whole(sheet, at)]
@@ -257,6 +260,12 @@ def _is_level(sheet: Sheet, position: int, main: int) -> bool:
 def _follows(sheet: Sheet, position: int, labels: Labels) -> bool:
     is_contrast = sheet.keys[position] == "contrast" and not labels.first
     return is_contrast or _is_test(sheet, position)
+
+
+def _is_figures(sheet: Sheet, position: int) -> bool:
+    """Tell whether a column holds results in print, such as "[0.1, 2.3]" or "4.2 (0.5)"."""
+    cells = _sample(sheet, position)
+    return all(re.fullmatch(_FIGURES, cell) for cell in cells) and "." in "".join(cells)
 
 
 def _is_test(sheet: Sheet, position: int) -> bool:

@@ -66,10 +66,11 @@ def jzs(t: Values, df: Values, prior: Form, df1: Values = 1.0) -> Values:
     # Rows that need the same nodes go together.
     rows, density = np.flatnonzero(is_usable), np.full(len(knee), np.nan)
     keys = (((start + _FARTHEST) * _FARTHEST + knee) * _FINEST + fineness)[rows]
+    cells = _CELLS_IN_CACHE // (3 if some(side) else 1)
     for key, members in grouped(keys, rows):
         ends, level = divmod(key, _FINEST)
         rule = _rule(ends // _FARTHEST - _FARTHEST, ends % _FARTHEST, level)
-        for block in blocks(len(members), _CELLS_IN_CACHE // len(rule.g)):
+        for block in blocks(len(members), cells // len(rule.g)):
             at = members[block]
             density[at] = _mixed([pick(each, at) for each in numbers], rule)
     return _log_bf(t, df, density, df1)
@@ -113,10 +114,11 @@ def _rising_cdf(t: Values, signal: Floats, df: Values) -> Floats:
     x = signal * np.abs(t)
     middle, half = (x[1:] + x[:-1]) / (2 * np.sqrt(df)), (x[1:] - x[:-1]) / (2 * np.sqrt(df))
     tails = np.zeros_like(x)
-    for point, weight in zip(_POINTS, _POINT_WEIGHTS, strict=True):
-        heights = np.log1p(np.square(middle + point * half))
-        heights *= -0.5 * df - 0.5
-        tails[:-1] += weight * np.exp(heights)
+    heights = _POINTS[:, None, None] * half
+    heights += middle
+    np.log1p(np.square(heights, out=heights), out=heights)
+    heights *= -0.5 * df - 0.5
+    tails[:-1] = np.einsum("i,ijk", _POINT_WEIGHTS, np.exp(heights, out=heights))
     tails[:-1] *= half * (np.exp(StudentT.log_kernel(0.0, df)) * np.sqrt(df))
     tails[-1] = stdtr(df, -x[-1])
     tails = np.cumsum(tails[::-1], axis=0)[::-1]
