@@ -35,3 +35,9 @@ def test_one_row_among_thousands_is_found_whatever_its_case():
     assert result[" gene 2500"].bf10 == result.bf10[2500]
     with pytest.raises(bn.BayesNullError, match="No row is called 'Gene 3000'"):
         result["Gene 3000"]
+
+
+def test_a_word_file_has_a_limit():
+    result = bn.bayes_factor([1.0] * 10_001, 1, prior=PRIOR)
+    with pytest.raises(bn.BayesNullError, match="limited to 10,000"):
+        result.to_docx(io.BytesIO())

@@ -1,7 +1,9 @@
-"""Everything else that users call, on a small and a large simulated input."""
+"""Tables, designs and plans, on a small and a large simulated input."""
 
 from functools import cache, partial
+from itertools import chain
 
+import analyses
 import numpy as np
 import pandas as pd
 import pingouin as pg
@@ -145,7 +147,7 @@ def jobs(random):
 def main(random, wanted):
     print("| job | small input | time | large input | time |")
     print("|---|--:|--:|--:|--:|")
-    for name, unit, sizes, make in jobs(random):
+    for name, unit, sizes, make in chain(jobs(random), analyses.jobs(random)):
         if wanted in name:
             times = best_times(*map(make, sizes), seconds=0.5)
             cells = (

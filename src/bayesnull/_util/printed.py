@@ -14,6 +14,15 @@ from bayesnull.errors import BayesNullError
 _MOST_DECIMALS = 12
 
 
+def t_quantile(df: Values, chance: Values) -> Values:
+    """Give quantiles of t, each worked out once: they are slow, and few rows differ in both."""
+    pairs = np.asarray(df + 1j * np.asarray(chance))
+    if not pairs.ndim:
+        return stdtrit(df, chance)
+    codes, distinct = pd.factorize(pairs.ravel(), use_na_sentinel=False)
+    return stdtrit(distinct.real, distinct.imag)[codes].reshape(pairs.shape)
+
+
 def on_log_scale(ratio: Values, name: str, labels: Labels = None) -> Values:
     """Take the log of a ratio, or of one end of its interval."""
     fix = "If it is a log already, leave ratio= out."
@@ -71,7 +80,7 @@ def se_from_interval(
     )
     rule = "The estimate must be near the middle of its interval"
     refuse(is_off & ~np.isnan(estimate + lower + upper), printed[0], rule, fix, labels)
-    return (upper - lower) / (2 * stdtrit(df, (1 + level) / 2))
+    return (upper - lower) / (2 * t_quantile(df, (1 + level) / 2))
 
 
 def read_p(p: Any, name: str = "p") -> Floats:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from bayesnull._util.checks import as_number, check_proportion
 from bayesnull._util.frames import takes_polars
 from bayesnull._util.names import listing
+from bayesnull._util.printed import t_quantile
 from bayesnull.api.sources import as_effects
 from bayesnull.api.table_priors import per_effect
 from bayesnull.api.tidy import effects_table
@@ -68,8 +68,7 @@ def interval_test(
     smallest = per_effect(effects, smallest, "smallest")
     check_positive(smallest, "smallest", "It is the half-width of the null region.", table.index)
     estimate, se, df, null = table[["estimate", "se", "df", "null"]].to_numpy().T
-    codes, distinct = pd.factorize(df, use_na_sentinel=False)
-    margin = se * np.take(stdtrit(distinct, (1 + level) / 2), codes)
+    margin = se * t_quantile(df, (1 + level) / 2)
     low, high = (estimate - margin - null) / smallest, (estimate + margin - null) / smallest
     cases = [(low > -1) & (high < 1), (low > 1) | (high < -1), high < 1, low > -1, low <= high]
     conclusion = pd.Categorical.from_codes(np.select(cases, range(5), -1), pd.Index(_CONCLUSIONS))

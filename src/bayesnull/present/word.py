@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from typing import IO, Any
 from xml.etree.ElementTree import Element, fromstring
 
@@ -12,6 +13,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
 
+from bayesnull._util.checks import check_limit
+from bayesnull._util.progress import blocks
+
+_MOST_ROWS = 10_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOTE = (
     "<i>Note.</i> <i>B</i> is the Bayes factor for H<sub>1</sub> over H<sub>0</sub>. RR is the "
@@ -25,6 +30,8 @@ def write_document(
     table: str, sentences: str, methods: str, target: str | os.PathLike[str] | IO[bytes]
 ) -> None:
     """Write an APA table, then the results and the methods."""
+    rows = table.count("<tr>") - 1
+    check_limit(rows, _MOST_ROWS, "The number of rows in a Word file", "Filter the table first.")
     document = Document()
     document.core_properties.author = document.core_properties.comments = ""
     font = document.styles["Normal"].font
@@ -38,9 +45,14 @@ def write_document(
     for heading, html in (("Results", sentences), ("Method", methods)):
         document.add_paragraph().add_run(heading).bold = True
         text = _parsed(html)
-        for paragraph in text.findall("p") or [text]:
+        for paragraph in _watched(text.findall("p") or [text], heading):
             _add_runs(document.add_paragraph(), paragraph)
     document.save(os.fspath(target) if isinstance(target, os.PathLike) else target)
+
+
+def _watched(elements: list[Element], label: str) -> Iterator[Element]:
+    for block in blocks(len(elements), 100, label):
+        yield from elements[block]
 
 
 def _parsed(html: str) -> Element:
@@ -53,7 +65,8 @@ def _add_runs(paragraph: Any, element: Element, size: Pt | None = None, *outer: 
     def add(text: str | None) -> None:
         if text:
             font = paragraph.add_run(text).font
-            font.size, font.italic = size, "i" in tags or None
+            if size or "i" in tags:
+                font.size, font.italic = size, "i" in tags or None
             if "sub" in tags or "sup" in tags:
                 setattr(font, "superscript" if "sup" in tags else "subscript", True)
 
@@ -79,7 +92,7 @@ def _add_table(document: Any, html: Element) -> None:
     table = document.add_table(0, 0)
     for width in widths:
         table.add_column(Inches(width * squeeze))
-    for number, line in enumerate(lines):
+    for number, line in enumerate(_watched(lines, "Word table")):
         for cell, source in zip(table.add_row().cells, line, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(2)

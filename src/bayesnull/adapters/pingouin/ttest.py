@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import nctdtr, stdtr, stdtrit
+from scipy.special import nctdtr, stdtr
 
 from bayesnull._util.arrays import Floats, Mask
 from bayesnull._util.checks import refuse
+from bayesnull._util.printed import t_quantile
 from bayesnull.adapters.tables.draft import Draft, derive_units
 from bayesnull.adapters.tables.rounding import (
     Span,
@@ -103,10 +104,7 @@ def _sides(interval: Interval) -> Floats:
 
 def _critical(df: Floats, interval: Interval, shift: float = 0.0) -> Floats:
     level = np.minimum(interval.percent + shift, 100) / 100
-    chance = np.minimum(1 - (1 - level) / _sides(interval), 1 - 1e-15)
-    # The quantile is slow to find, and few rows differ in both.
-    pairs, place = np.unique(df + 1j * chance, return_inverse=True)
-    return stdtrit(pairs.real, pairs.imag)[place]
+    return np.asarray(t_quantile(df, np.minimum(1 - (1 - level) / _sides(interval), 1 - 1e-15)))
 
 
 def _effective_n(draft: Draft, interval: Interval) -> Floats:
@@ -236,7 +234,7 @@ def two_group_n(t: Floats, d: Floats, df: Floats) -> Floats:
 
 def paired_n(d: Floats, df: Floats, power: Floats, sides: Floats) -> Floats:
     """Give the number of pairs where the reported power is that of df + 1 pairs, and only that."""
-    critical = stdtrit(df, 1 - _ALPHA / sides)
+    critical = t_quantile(df, 1 - _ALPHA / sides)
 
     def has_power_of(n_eff: Floats) -> Mask:
         shift = d * np.sqrt(n_eff)

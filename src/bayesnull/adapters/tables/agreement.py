@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from bayesnull._util.arrays import Floats, Mask, Values
 from bayesnull._util.checks import refuse
 from bayesnull._util.names import listing
+from bayesnull._util.printed import t_quantile
 from bayesnull.adapters.tables.degrees import p_clue
 from bayesnull.adapters.tables.draft import LOG_FIX, Draft
 from bayesnull.adapters.tables.rounding import (
@@ -252,4 +252,4 @@ def tested_value(draft: Draft, statistic: Statistic) -> Values:
 
 
 def _critical(df: Values, level: float, sides: Floats) -> Floats:
-    return stdtrit(df, 1 - (1 - level) / sides)
+    return t_quantile(df, 1 - (1 - level) / sides)

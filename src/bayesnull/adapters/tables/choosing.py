@@ -7,10 +7,10 @@ import re
 from itertools import product
 
 import numpy as np
-from scipy.special import stdtrit
 
 from bayesnull._util.checks import refuse
 from bayesnull._util.names import listing
+from bayesnull._util.printed import t_quantile
 from bayesnull.adapters.tables.agreement import Statistic, disagrees, ratio
 from bayesnull.adapters.tables.degrees import p_clue, recover_df
 from bayesnull.adapters.tables.draft import Draft
@@ -137,7 +137,7 @@ def _is_confirmed(draft: Draft) -> bool:
     with np.errstate(invalid="ignore"):
         reach = (upper - lower) / (2 * se)
     df = np.inf if draft.df is None else draft.df
-    is_95 = ~(np.abs(reach / stdtrit(df, 0.975) - 1) > 0.05)
+    is_95 = ~(np.abs(reach / t_quantile(df, 0.975) - 1) > 0.05)
     return bool(np.isfinite(reach).any() and (is_centred(estimate, lower, upper) & is_95).all())
 
 
