@@ -43,7 +43,7 @@ def as_pandas(value: Any) -> Any:
     frame = nw.from_native(value)
     if isinstance(frame, nw.LazyFrame):
         raise BayesNullError("A Polars LazyFrame has no values yet. Call .collect() first.")
-    # Unlike an Enum's, the order of a Categorical's levels is an accident of the session.
+    # Unlike an Enum's, the order of a Categorical's levels depends on what Polars has read before.
     unordered = [name for name, dtype in frame.schema.items() if dtype == nw.Categorical]
     table = frame.with_columns(frame[name].cast(nw.String) for name in unordered).to_pandas()
     for column in frame.iter_columns():

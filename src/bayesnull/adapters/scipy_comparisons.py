@@ -64,7 +64,8 @@ def _range_quantile(level: float, groups: int, df: float) -> float:
 def _range_cdf(q: float, groups: int, df: float) -> float:
     """Integrate the studentized range on a grid, which is far quicker than scipy's quadrature."""
     df = min(df, 1e12)
-    log_sd = np.linspace(*np.log(chdtri(df, [1 - 1e-12, 1e-12]) / df) / 2, 48 + int(200 / df))
+    low, high = np.log(chdtri(df, [1 - 1e-12, 1e-12]) / df) / 2
+    log_sd = np.linspace(low, high, 48 + int(200 / df))
     weights = np.exp(df * (log_sd - np.expm1(2 * log_sd) / 2))
     top = np.linspace(-7, 8, 90)
     inside = (ndtr(top) - ndtr(top - q * np.exp(log_sd)[:, None])) ** (groups - 1)

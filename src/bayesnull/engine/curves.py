@@ -46,7 +46,7 @@ class PriorCurves:
     def own(self, rows: Any) -> Floats:
         """Give log B at the prior's own size."""
         if rows is EVERY:
-            return log_bf(self.data, self.prior.times(self.per_unit)) - self.rival
+            return np.asarray(log_bf(self.data, self.prior.times(self.per_unit)) - self.rival)
         return log_bf(self.data.take(rows), self._in_units(self.prior, rows)) - pick(
             self.rival, rows
         )

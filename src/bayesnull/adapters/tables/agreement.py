@@ -252,4 +252,4 @@ def tested_value(draft: Draft, statistic: Statistic) -> Values:
 
 
 def _critical(df: Values, level: float, sides: Floats) -> Floats:
-    return t_quantile(df, 1 - (1 - level) / sides)
+    return np.asarray(t_quantile(df, 1 - (1 - level) / sides))

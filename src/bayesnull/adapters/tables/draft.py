@@ -157,7 +157,7 @@ class Draft:
         if estimate is None:
             estimate = sheet.clues("ratio" if is_ratio and sheet.has("ratio") else "estimate")
         kinds = [role for role in ("t", "z", "statistic", "wald", "chi_square") if sheet.has(role)]
-        is_untested = np.isnan([sheet.clues(role) for role in kinds]).all(axis=0)
+        is_untested = np.isnan(np.array([sheet.clues(role) for role in kinds])).all(axis=0)
         # Where the table has no tests, an SE of 0 beside another value may only be rounded.
         is_fixed = np.equal(estimate, int(is_ratio)) | np.isnan(estimate) | bool(kinds)
         return np.asarray((is_fixed & is_untested) | (sheet.clues("p") == _NO_TEST))
