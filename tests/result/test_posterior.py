@@ -220,3 +220,25 @@ def test_refusals(call, message):
 def test_a_tiny_h1_is_the_null_wherever_the_studies_lie():
     pooled = bn.bayes_factor([-2.6, 1.9], [0.2, 0.1], prior=bn.HalfNormal(0.4)).combine("random")
     assert_allclose(pooled.sensitivity([1e-40, 1e-20, 1e-10])["log_bf10"], 0, atol=1e-8)
+
+
+@pytest.mark.parametrize(("percent", "end"), [(False, 1), (True, 100)])
+@pytest.mark.parametrize("null", [0, -0.1])
+def test_a_difference_of_proportions_stays_on_its_scale(percent, end, null):
+    effects = bn.proportion_difference([10, 1], 10, [0, 9], 10, percent=percent)
+    result = bn.bayes_factor(effects, bn.Normal(0, end), null=null * end)
+    variance = 1 / (effects.se**-2 + end**-2)
+    mean, sd = (effects.estimate - null * end) * variance / effects.se**2, variance**0.5
+    limits = [(limit - null * end - mean) / sd for limit in (-end, end)]
+    expected = stats.truncnorm(*limits, mean, sd)
+    np.testing.assert_allclose(result.posterior().upper, expected.ppf(0.975), rtol=1e-6)
+    np.testing.assert_allclose(result.posterior().mean, expected.mean(), rtol=1e-6)
+
+
+def test_a_rank_correlation_stays_below_1_but_d_need_not():
+    scores = pd.DataFrame({"y": np.arange(1, 10)})
+    raw, d = (
+        bn.bayes_factor(bn.rank_test(scores, "y", prior)).posterior().upper.item()
+        for prior in (bn.HalfCauchy(0.5), bn.JZS())
+    )
+    assert 0.9 < raw < 1 < d

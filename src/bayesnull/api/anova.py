@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from bayesnull._util.frames import takes_polars
+from bayesnull.api.compare_models import check_fit_prior
 from bayesnull.api.group_values import GroupedData
 from bayesnull.api.pipeline import Settings, attach_to_design
 from bayesnull.api.raw_data import refuse_design
@@ -102,6 +103,7 @@ def anova(
     else:
         effects = model_anova_effects(source)
         refuse_design(design | {"by": by, "equal_var": None if equal_var else equal_var})
+        check_fit_prior(effects, prior)
     return attach_to_design(effects, prior, settings, robustness, suffix)
 
 

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from bayesnull.api.pipeline import Settings, attach_to_design
+from bayesnull.api.table_priors import Priors
 from bayesnull.designs.model.nested import nested_effects
+from bayesnull.effects import Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LikelihoodName
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
@@ -59,13 +61,27 @@ def compare_models(
     """
     settings = Settings(likelihood, against, threshold)
     effects = nested_effects(reduced, full)
-    if isinstance(prior, Prior) and not prior.standardized and np.isnan(effects.se).all():
+    check_fit_prior(effects, prior)
+    return attach_to_design(effects, prior, settings, robustness, suffix)
+
+
+def check_fit_prior(effects: Effects, prior: Priors | None) -> None:
+    """Refuse a prior that suits none of a fit's joint tests."""
+    if not isinstance(prior, Prior):
+        return
+    has_n_eff = not np.isnan(effects.n_eff).all()
+    if not prior.standardized and np.isnan(effects.se).all():
         fix = (
-            "Add one term at a time, or pass this F to bn.bayes_factor_f with n_eff=."
-            if np.isnan(effects.n_eff).all()
-            else "Use a standardized prior, such as bn.JZS()."
+            "Use a standardized prior, such as bn.JZS()."
+            if has_n_eff
+            else "Add one term at a time, or pass this F to bn.bayes_factor_f with n_eff=."
         )
         raise BayesNullError(
             f"The coefficients of {effects.term[0]!r} share no unit for a prior in raw units. {fix}"
         )
-    return attach_to_design(effects, prior, settings, robustness, suffix)
+    if prior.standardized and not has_n_eff:
+        raise BayesNullError(
+            "A standardized prior needs n_eff, which only OLS with plain or HC errors has. Use a "
+            "prior in the coefficients' units, such as bn.Normal(0, 0.5), or pass a row's F to "
+            "bn.bayes_factor_f with n_eff=."
+        )

@@ -28,6 +28,9 @@ _FLOOR = np.full(_PANELS_IN_CACHE, -500.0)
 _MOST_ROUNDS, _MOST_PANELS_A_ROW = 120, 600
 # An open end is cut this many spans out, where even two Cauchy tails have nothing left.
 _FAR = 1e10
+_WIDEST = 1e4
+# No segment runs past the reciprocal of this in widths, whose square still fits a float.
+_LEAST_Y = 1e-150
 
 
 def _lobatto() -> tuple[Floats, Floats]:
@@ -94,6 +97,8 @@ def _segments(anchors: Floats, widths: Floats, lower: Values, upper: Values) -> 
         anchors, widths = anchors.copy(), widths.copy()
         anchors[:, unsorted], widths[:, unsorted] = anchors[order], widths[order]
     far = _FAR * (anchors[-1] - anchors[0] + widths.max(axis=0))
+    # Panels can be split only so far, so even the widest must resolve its neighbour's tail.
+    widths = np.minimum(widths, _WIDEST * (widths[::-1] + (anchors[-1] - anchors[0])))
     gaps = np.diff(anchors, axis=0) / 2
     lengths = np.vstack(
         [np.minimum(anchors[0] - lower, far), gaps, gaps, np.minimum(upper - anchors[-1], far)]
@@ -104,7 +109,7 @@ def _segments(anchors: Floats, widths: Floats, lower: Values, upper: Values) -> 
     panels = np.ones((6, len(rows)))
     panels[0] = anchors[landmark, rows]
     panels[1] = np.where(side < len(anchors), -width, width)
-    panels[2] = width / (width + length)
+    panels[2] = np.maximum(width / (width + length), _LEAST_Y)
     return rows, panels
 
 

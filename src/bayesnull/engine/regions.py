@@ -28,11 +28,11 @@ def peak(curves: Curves, rows: Any) -> tuple[Floats, Floats]:
     (start, stop), limits, (small_end, _) = curves.terrain(rows)
     along = np.linspace(0, 1, _PEAK_POINTS)[:, None] + np.zeros(len(rows))
     x = np.clip(_from_paces(start - 2 + along * (stop - start + 4), start, stop), *limits)
-    values = curves.at(np.tile(rows, _PEAK_POINTS), x.ravel()).reshape(x.shape)
+    values = _filled(curves.at(np.tile(rows, _PEAK_POINTS), x.ravel()), -np.inf).reshape(x.shape)
     best = values.argmax(axis=0)
     around = np.clip(best + np.arange(-1, 2)[:, None], 0, _PEAK_POINTS - 1)
     place, height = climb(
-        lambda which, at: curves.at(rows[which], at),
+        lambda which, at: _filled(curves.at(rows[which], at), -np.inf),
         np.take_along_axis(x, around, 0),
         np.take_along_axis(values, around, 0),
     )
@@ -41,6 +41,11 @@ def peak(curves: Curves, rows: Any) -> tuple[Floats, Floats]:
     at_small, at_large = height < first + 1e-8, height < values[-1] + 1e-6
     place = np.where(at_small, -np.inf, np.where(at_large, np.inf, place))
     return place, np.where(at_small, first, height)
+
+
+def _filled(log_bf: Floats, otherwise: Values) -> Floats:
+    """Pass over the sizes at which a gap swallows a bounded prior, so that it has no B."""
+    return np.where(np.isnan(log_bf), otherwise, log_bf)
 
 
 def _from_paces(paces: Floats, start: Values, stop: Values) -> Floats:
@@ -75,7 +80,8 @@ class _Walks:
 
     def at(self, walks: Any, distance: Floats) -> Floats:
         """Evaluate log B along the walks."""
-        return self.curves.at(self.rows[walks], self.sign[walks] * distance)
+        log_bf = self.curves.at(self.rows[walks], self.sign[walks] * distance)
+        return _filled(log_bf, self.own[walks])
 
     def distances(self) -> Floats:
         """Give how far each walk gets."""

@@ -39,6 +39,10 @@ def survey(data: Likelihood, prior: Form) -> Terrain:
     if prior.family in _SURVEYS:
         return _SURVEYS[prior.family](prior, peak, width)
     floor, ceiling = prior.fixed_limits(data.support())
+    # A gap that reaches an end is a cut.
+    for start, stop in batched(prior.gaps, 2, strict=True):
+        floor = np.where(start <= floor, np.maximum(floor, stop), floor)
+        ceiling = np.where(stop >= ceiling, np.minimum(ceiling, start), ceiling)
     # A cut at zero stretches with the prior, as its own limits do.
     whole = prior.uncut()
     if prior.cuts:
@@ -93,9 +97,13 @@ def against_sibling(h1: Terrain, h0: Terrain) -> Terrain:
     """Describe the difference of two curves that are stretched together."""
     window = np.minimum(h1.window[0], h0.window[0]), np.maximum(h1.window[1], h0.window[1])
     h1_falls, h0_falls = h1.ends[1] == -np.inf, h0.ends[1] == -np.inf
-    top = np.where(h1_falls == h0_falls, np.nan, np.where(h1_falls, -np.inf, np.inf))
-    highest = np.where(h1_falls & ~h0_falls, h1.limits[1], window[1] + _LEVEL)
-    highest = np.minimum(highest, np.where(h1_falls, np.inf, h1.limits[1]))
+    # A curve that levels off can be followed past its limit. One stretched out of its cut cannot.
+    h0_runs_out = h0.limits[1] < h0.window[1] + _LEVEL
+    is_level = (h1_falls == h0_falls) | h0_runs_out
+    top = np.where(is_level, np.nan, np.where(h1_falls, -np.inf, np.inf))
+    highest = np.where(top == -np.inf, np.inf, window[1] + _LEVEL)
+    highest = np.minimum(highest, h1.limits[1])
+    highest = np.where(h0_runs_out, np.minimum(highest, h0.limits[1]), highest)
     limits = np.maximum(h1.limits[0], h0.limits[0]), np.maximum(highest, 0)
     return Terrain(window, limits, (h1.ends[0] - h0.ends[0], top))
 

@@ -197,7 +197,7 @@ def _hypotheses(analysis: Analysis, rows: Codes) -> Hypotheses:
 
 def _several_priors() -> BayesNullError:
     return BayesNullError(
-        "A common effect has one prior and one likelihood, but these rows have several. "
+        "A common or mean effect has one prior and one likelihood, but these rows have several. "
         "Give them all the same, or use effect='independent'."
     )
 

@@ -16,6 +16,7 @@ from bayesnull.errors import BayesNullError
 from bayesnull.present.finding import RATIOS, Estimate
 from bayesnull.result import views
 from bayesnull.result.analysis import Analysis, Part, analyse
+from bayesnull.result.bounds import within_scale
 from bayesnull.result.layout import Layout
 
 _ROWS = 2048
@@ -37,7 +38,8 @@ class _Summary:
 class Posterior:
     """The effect under H1, given the data. Make one with `BayesFactor.posterior`.
 
-    Like the prior, it describes the estimate minus the null, or Cohen's d.
+    Like the prior, it describes the estimate minus the null, or Cohen's d. A rank-biserial
+    correlation or a difference of proportions is kept within its scale.
 
     Attributes
     ----------
@@ -135,6 +137,7 @@ def posterior(analysis: Analysis, layout: Layout, level: float) -> Posterior:
             "Each of these rows has its own effect. Ask for the posterior before combining, or "
             "use combine('random') for their mean."
         )
+    analysis = within_scale(analysis)
     is_signed = np.isnan(analysis.sample.observed.get("df1", np.nan))
     if not np.any(is_signed):
         raise BayesNullError("An F has no signed effect to estimate. Use bn.contrast.")

@@ -169,3 +169,12 @@ def test_between_subject_terms_match_afex(between):
     expected = cases[(cases["between"] == between) & cases["within"].isna()]
     found = bn.anova(smf.ols("y ~ " + between.replace(" ", " * "), means).fit())
     assert_allclose(found[["f", "df1", "df"]], expected[["f", "df1", "df2"]])
+
+
+def test_a_prior_that_suits_no_term_is_refused_with_a_fix_that_a_fit_can_follow():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"y": rng.poisson(3, 24), "a": list("pqr") * 8, "b": list("uv") * 12})
+    with pytest.raises(bn.BayesNullError, match="prior in the coefficients' units"):
+        bn.anova(smf.poisson("y ~ a", data).fit(disp=False), bn.JZS())
+    with pytest.raises(bn.BayesNullError, match="share no unit"):
+        bn.anova(smf.ols("y ~ a:b", data).fit(), bn.Normal(0, 1))

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
-from bayesnull._util.arrays import Floats, Values, pick
+from bayesnull._util.arrays import Floats, Values, pick, some
 from bayesnull.engine.likelihoods.noncentral_formulas import jzs
 from bayesnull.engine.quadrature import integrate
 from bayesnull.priors import Cauchy, Form, Normal, StudentT
@@ -24,6 +24,10 @@ from bayesnull.priors.student import NORMAL_DF
 _FIXED_DF = 1e13
 # Both tails fall at least as fast as exp(−|log ρ|).
 _TAIL = 45
+# Past this scale, a variance would overflow, and B falls as 1 / scale for each difference.
+_WIDEST = 1e80
+# Past this one, the terms of the JZS rule may underflow unseen.
+_WIDEST_JZS = 1e25
 
 
 def mixing_df(prior: Form) -> Values | None:
@@ -35,6 +39,10 @@ def mixing_df(prior: Form) -> Values | None:
 
 def mixture(f: Values, k: Values, df: Values, prior: Form, knows_sd: bool) -> Values:
     """Give log B in each row."""
+    if some(prior.scale > _WIDEST):
+        scale = np.minimum(prior.scale, _WIDEST)
+        narrower = mixture(f, k, df, prior._replace(scale=scale), knows_sd)
+        return narrower - k * np.log(prior.scale / scale)
     m, n = mixing_df(prior), np.float64(NORMAL_DF) if knows_sd else df + k
     assert m is not None
     log_variance = 2 * np.log(prior.scale)
@@ -42,7 +50,7 @@ def mixture(f: Values, k: Values, df: Values, prior: Form, knows_sd: bool) -> Va
     is_mixed = ~np.isnan(log_bf) & (np.minimum(m, n) < _FIXED_DF)
     if knows_sd and prior.family is Cauchy:
         log_bf = np.array(jzs(np.sqrt(k * f), df, prior, k))
-        is_mixed &= np.isnan(log_bf)
+        is_mixed &= np.isnan(log_bf) | (prior.scale > _WIDEST_JZS)
     rows = np.flatnonzero(is_mixed)
     if len(rows):
         numbers = (pick(each, rows) for each in (f, k, df, log_variance, m, n))
