@@ -61,3 +61,9 @@ def test_a_beta_prior_can_be_cut_in_two():
         for hits, misses in ((0, 0), (7, 2))
     )
     assert abs(np.log((1 / after - 1) / (1 / before - 1))) == pytest.approx(np.log(3))
+
+
+def test_a_cut_uniform_is_the_same_however_far_it_is_stretched():
+    prior = bn.Standardized(bn.Uniform(-1, 1).truncate(0.1, 0.3))
+    result = bn.bayes_factor_t(2, 20, prior=prior)
+    np.testing.assert_allclose(result.sensitivity(SIZES).log_bf10, result.log_bf10, atol=1e-7)

@@ -38,11 +38,12 @@ class Uniform(Prior):
 
     def form(self) -> Form:
         """Describe the density to the engine."""
-        return Form(Uniform, self.lower, self.upper - self.lower, self.lower, self.upper, (), 0.0)
+        # A flat kernel can stand anywhere. At zero, cuts keep their digits when it is stretched.
+        return Form(Uniform, 0.0, self.upper - self.lower, self.lower, self.upper, (), 0.0)
 
     @staticmethod
     def log_kernel(u: Values) -> Values:
-        """Give the log density on [0, 1]."""
+        """Give the log density over a range of length 1."""
         return 0.0
 
     @staticmethod
