@@ -228,3 +228,13 @@ def test_a_table_without_a_record_needs_a_prior():
 def test_plot_is_a_method_of_the_table():
     ax = bn.attach(FIT, {"dose": bn.HalfNormal(-2)}).bayesnull.plot()
     assert "H1: H(0, -2)" in [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_a_rounded_table_is_reported_with_a_warning_unless_it_lost_too_much():
+    table = bn.attach(pd.DataFrame({"estimate": [0.2594], "se": [0.1074]}), bn.Normal(0, 0.3))
+    with pytest.warns(bn.BayesNullWarning, match="was rounded"):
+        result = table.round(3).bayesnull.bayes_factor()
+    assert result.bf10[0] == bn.bayes_factor(0.259, 0.107, prior=bn.Normal(0, 0.3)).bf10
+    for damaged in (table.round(1), table.assign(se=0.107)):
+        with pytest.raises(bn.BayesNullError, match="must follow from"):
+            damaged.bayesnull.report()

@@ -18,7 +18,7 @@ from bayesnull.adapters.tables.agreement import Statistic, check_statistic
 from bayesnull.adapters.tables.draft import Draft, are_ratios, complete
 from bayesnull.adapters.tables.overlap import find_overlap
 from bayesnull.adapters.tables.printed import fill_printed
-from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet
+from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet, is_counter
 from bayesnull.adapters.tables.terms import find_labels
 from bayesnull.effects import COLUMNS, NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
@@ -137,9 +137,10 @@ def _read_own(frame: pd.DataFrame, given: dict[str, Any], needs_units: bool) -> 
     draft.take("t")
     draft.scale = sheet.texts("scale") if "scale" in rest else None
     effects = settled(with_f(_finished(draft), frame), given)
+    keys = [at for at in range(first) if not is_counter(frame, at)]
     effects = replace(
         effects,
-        keys=frame.iloc[:, :first] if first else None,
+        keys=frame.iloc[:, keys] if keys else None,
         scale=draft.scale,
         notes=sheet.texts("note") if "note" in rest else None,
     )

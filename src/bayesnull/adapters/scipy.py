@@ -57,8 +57,8 @@ def read_linregress(result: Any) -> Effects | pd.DataFrame:
     term = _terms(result.slope, "slope")
     if np.any(r == 0):
         # Nothing fixes the df, which `Effects` cannot say. A table of t without df asks for it.
-        return pd.DataFrame({"term": term, "estimate": slope, "se": se, "t": t})
-    return Effects(term=term, estimate=slope, se=se, df=df)
+        return pd.DataFrame({"term": term, "slope": slope, "se": se, "t": t})
+    return Effects(term=term, estimate=slope, se=se, df=df, symbol="b")
 
 
 def read_pearsonr(result: Any) -> Effects:

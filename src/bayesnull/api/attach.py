@@ -9,7 +9,7 @@ import pandas as pd
 from bayesnull._util.frames import takes_polars
 from bayesnull.api.partitions import attach_lazily, is_dask_frame
 from bayesnull.api.pipeline import RECORDED, Settings, analyse_effects, check_suffix, with_results
-from bayesnull.api.sources import as_printed, read
+from bayesnull.api.sources import as_printed, read, read_rows
 from bayesnull.api.table_priors import Census, Priors, needs_units
 from bayesnull.engine.likelihoods import LikelihoodName
 from bayesnull.priors import Prior
@@ -101,9 +101,9 @@ def _attach(
     source: Any,
     whole: Census | None,
 ) -> pd.DataFrame:
-    effects, recalled = read(source, overrides, needs_units(prior))
+    effects, recalled = (read_rows if whole else read)(source, overrides, needs_units(prior))
     if whole is not None and recalled is None:
         # A table that is read in parts is too long to be searched for rows that overlap.
-        effects = replace(effects, overlap=None, symbol=None)
+        effects = replace(effects, overlap=None)
     analysis = analyse_effects(effects, prior, settings, recalled, whole)
     return with_results(effects, analysis, robustness, suffix)

@@ -19,7 +19,7 @@ from bayesnull._util.terms import flat_terms
 from bayesnull.adapters.reading import Part, read_part
 from bayesnull.adapters.tables.overlap import MOST_ROWS
 from bayesnull.api.pipeline import Settings
-from bayesnull.api.sources import read
+from bayesnull.api.sources import read_rows
 from bayesnull.api.table_priors import (
     Census,
     Priors,
@@ -87,7 +87,7 @@ def _survey(
 ) -> Survey:
     try:
         is_recorded = recorded_suffixes(frame)
-        part = Part(read(frame, overrides, units)[0]) if is_recorded else None
+        part = Part(read_rows(frame, overrides, units)[0]) if is_recorded else None
         part = part or read_part(frame, overrides, units)
     except BayesNullError:
         # The whole table may be readable, or else gives the error that pandas gives.

@@ -10,7 +10,13 @@ import pandas as pd
 from bayesnull._util.names import listing
 from bayesnull._util.printed import interval_ends
 from bayesnull._util.terms import is_intercept
-from bayesnull.adapters.reading import overridden, read_effects, refuse_unrecorded_ratios
+from bayesnull.adapters.reading import (
+    is_effects_table,
+    overridden,
+    read_effects,
+    refuse_unrecorded_ratios,
+)
+from bayesnull.adapters.tables.stacked import told_apart
 from bayesnull.effects import Effects
 from bayesnull.errors import BayesNullError
 from bayesnull.priors import Prior
@@ -33,12 +39,23 @@ def read(
     source: Any, overrides: dict[str, Any], needs_units: bool = True, suffix: str = ""
 ) -> tuple[Effects, Recalled | None]:
     """Read a source. A result table is read by its record, from the first set unless named."""
+    effects, recalled = read_rows(source, overrides, needs_units, suffix)
+    if not recalled and effects.overlap is not None and not effects.symbol:
+        effects = replace(effects, symbol="b") if is_intercept(effects.term).any() else effects
+    if effects.source is None or overrides.get("term") is not None:
+        return effects, recalled
+    named = told_apart(effects, as_keys=recalled is not None or is_effects_table(effects.source))
+    if recalled and effects is recalled.effects:
+        recalled = recalled._replace(effects=named)
+    return named, recalled
+
+
+def read_rows(
+    source: Any, overrides: dict[str, Any], needs_units: bool = True, suffix: str = ""
+) -> tuple[Effects, Recalled | None]:
+    """Read a source, or part of a long table, without what only the whole can show."""
     if not (sets := recorded_suffixes(source)):
-        effects = read_effects(source, needs_units=needs_units, **overrides)
-        is_model = (
-            effects.overlap is not None and not effects.symbol and is_intercept(effects.term).any()
-        )
-        return replace(effects, symbol="b") if is_model else effects, None
+        return read_effects(source, needs_units=needs_units, **overrides), None
     recalled = recall(source, next(each for each in (suffix, "", sets[0]) if each in sets))
     effects = recalled.effects
     refuse_unrecorded_ratios(effects)

@@ -22,7 +22,7 @@ from bayesnull._util.progress import blocks
 from bayesnull.effects import JOINT, REMARKS, Effects
 from bayesnull.engine.likelihoods import DEFAULT_LIKELIHOOD, LIKELIHOODS
 from bayesnull.engine.likelihoods.base import Observed
-from bayesnull.errors import BayesNullError
+from bayesnull.errors import BayesNullError, warn
 from bayesnull.priors.stored import read_priors
 from bayesnull.result.hypotheses import DEFAULT_THRESHOLD, Assignment, Hypotheses
 from bayesnull.result.record import DEFAULTS, RECORD, VERSION
@@ -42,6 +42,8 @@ _FIELDS = frozendict.fromkeys(_TEXTS, str) | {"v": int, "by": list}
 _NUMBERS = {"threshold", "t", *DEFAULTS, *JOINT}
 # Files round numbers a little, which a reported B would not show.
 _LOG_TOLERANCE = 0.005
+# What `round(3)` does to an ordinary table, which may show in the last digit of B.
+_ROUNDED = 0.05
 
 
 class Recalled(NamedTuple):
@@ -61,14 +63,23 @@ class Recalled(NamedTuple):
         stored = as_numbers(find_column(table, name, name), f"Column {name!r}")
         with np.errstate(invalid="ignore"):
             agrees = np.isclose(log_bf, stored, rtol=_LOG_TOLERANCE / 10, atol=_LOG_TOLERANCE)
+            is_near = np.isclose(log_bf, stored, rtol=_ROUNDED / 5, atol=_ROUNDED)
+        differs = ~agrees & ~np.isnan(stored)
+        is_rounded = is_near & (stored == stored.round(6))
         refuse(
-            ~agrees & ~np.isnan(stored),
+            differs & ~is_rounded,
             stored,
             f"Column {name!r} must follow from the table's numbers and its record",
             "They were edited, rounded or joined to other results since. Use the table as it "
             "was made, or pass the prior to analyse the numbers as they stand.",
             table.index,
         )
+        if differs.any():
+            warn(
+                "The table was rounded, so Bayes factors from its numbers differ from its own by "
+                f"up to {np.expm1(np.abs(log_bf - stored)[differs].max()):.1%}. For exact values, "
+                "use the table as it was made."
+            )
 
 
 def recorded_suffixes(source: object) -> list[str]:
@@ -215,8 +226,12 @@ class _Records:
             named.append(pd.Series(np.array(self.field("term"), dtype=object)[self.codes]))
         if not named:
             # read_csv puts an index that had no name in a column.
-            saved = self.table.get("Unnamed: 0")
+            saved = None if "Unnamed: 1" in self.table else self.table.get("Unnamed: 0")
             return self.table.index if saved is None else pd.Index(saved).rename(None)
+        if self.table.index.dtype.kind == "O" and named[-1].hasnans:
+            # After `concat`, some rows may have their names in the index and others in a column.
+            names = pd.Series(self.table.index.get_level_values(-1).array)
+            named.insert(0, names.where(names.map(lambda name: isinstance(name, str))))
         terms = named.pop()
         while named:
             terms = terms.astype(object).where(terms.notna(), named.pop())

@@ -10,11 +10,13 @@ import pandas as pd
 
 from bayesnull._util.arrays import Floats
 from bayesnull._util.checks import as_numbers, check_quantity, refuse, se_from_t
-from bayesnull._util.terms import flat_terms, is_intercept
+from bayesnull._util.terms import is_intercept
 from bayesnull.adapters.anova.cells import Term, sizes
 from bayesnull.adapters.anova.degrees import contradicts, whole_df
 from bayesnull.adapters.anova.programs import Columns
 from bayesnull.adapters.anova.rows import settled
+from bayesnull.adapters.tables.sheet import is_former_index
+from bayesnull.adapters.tables.stacked import stacked_parts
 from bayesnull.effects import Effects, fingerprint, join_notes
 from bayesnull.errors import BayesNullError
 
@@ -99,22 +101,22 @@ class _Table:
         self.is_intercept = is_intercept(names)
         self.is_error = np.asarray(text.str.fullmatch(_ERROR_ROW), dtype=bool) & ~self.has_f
         self.factors = [tuple(_CROSS.split(name)) for name in text.tolist()]
-        self.blocks = [np.array(rows) for rows in self._blocks() if rows]
+        parts = stacked_parts(columns.frame, text, self.has_f, self.has_f | self.is_error)
+        tables = pd.Series(parts).groupby(parts).indices.values()
+        self.blocks = [np.array(rows) for each in tables for rows in self._blocks(each) if rows]
         if self.design == "mixed":
             self._name_interactions()
         if names.dtype.kind in "OU":
             names = pd.Index(list(map(" x ".join, self.factors)), dtype="str").where(names.notna())
         self.term = names
-        outer = self.labels.droplevel(-1) if isinstance(self.labels, pd.MultiIndex) else None
-        if outer is not None and not columns.has("term"):
-            self.term = pd.MultiIndex.from_arrays([flat_terms(outer), names])
 
-    def _blocks(self) -> Iterator[list[int]]:
+    def _blocks(self, among: Any) -> Iterator[list[int]]:
         """Start another ANOVA where a term comes again, or after an error row."""
-        ends_at_error = self.is_error.sum() > 1 and not self.columns.has("stratum")
+        ends_at_error = self.is_error[among].sum() > 1 and not self.columns.has("stratum")
         rows: list[int] = []
         seen: set[tuple[str, ...]] = set()
-        for row, name in enumerate(self.factors):
+        for row in among.tolist():
+            name = self.factors[row]
             if self.design == "nested":
                 starts = not self.has_f[row]
             else:
@@ -261,8 +263,10 @@ def _names(columns: Columns) -> pd.Index:
     frame = columns.frame
     if columns.has("term"):
         return pd.Index(columns.get("term"))
-    if frame.index.dtype.kind in "iu" and frame.dtypes.iloc[0].kind in "OU":
-        first = frame.iloc[:, 0]
-        if pd.to_numeric(first, errors="coerce").isna().all():
-            return pd.Index(first).rename(None)
+    if frame.index.dtype.kind in "iu":
+        former = [at for at, label in enumerate(frame.columns) if is_former_index(label)]
+        for at in (*reversed(former), 0):
+            cells = frame.iloc[:, at]
+            if cells.dtype.kind in "OU" and pd.to_numeric(cells, errors="coerce").isna().all():
+                return pd.Index(cells).rename(None)
     return frame.index.get_level_values(-1)

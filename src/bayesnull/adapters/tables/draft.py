@@ -14,7 +14,7 @@ from bayesnull._util.names import folded, listing
 from bayesnull._util.printed import interval_ends, read_p
 from bayesnull.adapters.tables.programs import RATIO_WORD
 from bayesnull.adapters.tables.rounding import Span, printed
-from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet, described, key, roles_of
+from bayesnull.adapters.tables.sheet import LOG_RATIO, Sheet, described, is_among, key, roles_of
 from bayesnull.adapters.tables.terms import as_index, find_terms
 from bayesnull.effects import NUMBERS, Effects, Texts
 from bayesnull.errors import BayesNullError
@@ -25,6 +25,7 @@ LOG_FIX = (
 )
 _NO_TEST = 999
 """What Mplus prints for the test of a fixed parameter."""
+_COEFFICIENTS = "coef | coeff | coefficient | coefficients | slope"
 _ORDER = ("term", "estimate", "se", "t", "df", "null", "n_eff")
 
 
@@ -282,6 +283,7 @@ def complete(draft: Draft) -> Effects:
         **{role: getattr(draft, role) for role in NUMBERS},
         t=_t_without_units(draft),
         scale=draft.sheet.texts("scale") if draft.scale is None and is_result else draft.scale,
+        symbol="b" if is_among(draft.estimate_key, _COEFFICIENTS) else None,
         notes=draft.notes,
         overlap=draft.overlap,
     )

@@ -21,6 +21,7 @@ LOG_RATIO = "log_ratio"
 _OVERRIDABLE = ("estimate", "se", "t", "df", "null", "n_eff")
 _ROLES = frozenset(role for program in PROGRAMS.values() for role in program.headings)
 _BASE_LEVEL = r"(?i)(?:[01](?:\.0+)? *)?\(?(?:base|omitted|empty|ref|referen\w+)\b.*|0[a-cᵃᵇᶜ]"
+_FORMER_INDEX = re.compile(r"index|level_\d+|Unnamed: \d+|")
 _MARKS = "*†‡ᵃᵇᶜ "
 _SAMPLE = 200
 
@@ -244,6 +245,24 @@ class Sheet:
             if len(known & {"estimate", "se", "t", "df", "p"}) > 1:
                 return " Its headings seem to be further down: read it with header= or skiprows=."
         return ""
+
+
+def is_former_index(label: Any) -> bool:
+    """Recognise the heading that `reset_index` or a CSV file gives an index without a name."""
+    return isinstance(label, str) and _FORMER_INDEX.fullmatch(label) is not None
+
+
+def is_counter(frame: pd.DataFrame, position: int) -> bool:
+    """Recognise row numbers that have become a column, unlike the keys in a level before them."""
+    label, *following = frame.columns[position : position + 2].tolist()
+    if not is_former_index(label) or (cells := frame.iloc[:, position]).dtype.kind not in "iu":
+        return False
+    if any(is_former_index(each) and each[:5] == label[:5] for each in following):
+        return False
+    if label.startswith(("index", "level")):
+        return label != "level_0" or "index" in frame.columns
+    # Programs also leave the numbers of models or levels without a heading.
+    return bool(cells.eq(0).any()) or (position == 0 and cells.is_unique)
 
 
 def as_text(column: pd.Series) -> pd.Series:

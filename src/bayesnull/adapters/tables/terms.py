@@ -10,10 +10,10 @@ import pandas as pd
 
 from bayesnull._util.arrays import Codes, Mask
 from bayesnull._util.terms import flat_terms
-from bayesnull.adapters.tables.sheet import Sheet, as_text, key
+from bayesnull.adapters.tables.sheet import Sheet, as_text, is_counter, key
 
 _RESULTS = ("estimate", "se", "t", "z", "statistic", "ratio")
-_NUMERIC = {*_RESULTS, "df", "p", "lower", "upper", "null", "n_eff", "wald", "f", "variance"}
+NUMERIC = {*_RESULTS, "df", "p", "lower", "upper", "null", "n_eff", "wald", "f", "variance"}
 _MINUS = ("-", "−", "–", "—")
 _TEST = r"(?i)(student|welch|wilcoxon|mann.whitney)\b.*|equal variances.*|pooled|satterthwaite"
 # Half-open intervals are the bins of `pd.cut`, which do name rows.
@@ -41,7 +41,7 @@ def find_labels(sheet: Sheet) -> Labels:
     """Sort a table's label columns by the part that they play."""
     named = sheet.positions("term")
     # Most tables have one column of names, and then only numbers with known headings.
-    unknown = [at for at in sheet.keys if not _NUMERIC & set(sheet.roles(at))]
+    unknown = [at for at in sheet.keys if not NUMERIC & set(sheet.roles(at))]
     if sheet.only is not None or (unknown == named and len(named) < 2):
         return Labels(named[0] if named else None, [], [], [], [])
     first, second = _members(sheet)
@@ -50,14 +50,17 @@ def find_labels(sheet: Sheet) -> Labels:
     usable = [
         at
         for at in sheet.keys
-        if at in named + first + second or not _NUMERIC.union({"aside"}) & set(sheet.roles(at))
+        if at in named + first + second or not NUMERIC.union({"aside"}) & set(sheet.roles(at))
         if at < start or {"term", "block"} & set(sheet.roles(at)) or not sheet.is_result
     ]
     texts = [at for at in usable if sheet.is_text(at) and _sample(sheet, at)]
-    texts = [at for at in texts if at < start or not _is_figures(sheet, at)]
+    texts = [at for at in texts if at < start or not is_figures(sheet, at)]
+    texts = [at for at in texts if not re.fullmatch(r"ci\d+", sheet.keys[at])]
     dashes = [at for at in texts if all(cell in _MINUS for cell in _sample(sheet, at))]
     tests = [at for at in texts if _is_test(sheet, at)]
     whole = [at for at in usable if at < start and at not in texts and _is_whole(sheet, at)]
+    if not sheet.has("post_hoc") or sheet.has("first", "second"):
+        whole = [at for at in whole if not is_counter(sheet.frame, at)]
     before = sorted(at for at in texts + whole if at < start)
     if not first:
         first, second = _pair(sheet, before, dashes, tests)
@@ -68,7 +71,7 @@ def find_labels(sheet: Sheet) -> Labels:
     words = [at for at in rest if at in texts and at < start and at not in tests]
     # An id such as the number of a trial names a row only if nothing else does.
     main = next((at for at in named if at in texts or not words or sheet.keys[at] == "term"), None)
-    if first or (main is not None and _NUMERIC & set(sheet.roles(main)) and main not in texts):
+    if first or (main is not None and NUMERIC & set(sheet.roles(main)) and main not in texts):
         main = None
     if main is None and not first and sheet.frame.index.dtype.kind in "iu":
         grid = [at for at in whole if sheet.has("grid") and sheet.headings[at]]
@@ -107,7 +110,10 @@ def find_terms(sheet: Sheet) -> pd.Index:
         return terms
     # marginaleffects' contrast, or the kind of test, says more about the name before it.
     after = [at for at in used if at >= 0 and _follows(sheet, at, labels)]
-    parts = [extras[at] for at in sorted(used) if at not in after]
+    # A label that was added after the results covers a whole table, as the index does.
+    end = max((at for role in _RESULTS for at in sheet.positions(role)), default=0)
+    used.sort(key=lambda at: (0 <= at < end, at))
+    parts = [extras[at] for at in used if at not in after]
     full = joined([*parts, names, *(extras[at] for at in after)])
     return full.where(results | (names != ""))
 
@@ -262,7 +268,7 @@ def _follows(sheet: Sheet, position: int, labels: Labels) -> bool:
     return is_contrast or _is_test(sheet, position)
 
 
-def _is_figures(sheet: Sheet, position: int) -> bool:
+def is_figures(sheet: Sheet, position: int) -> bool:
     """Tell whether a column holds results in print, such as "[0.1, 2.3]" or "4.2 (0.5)"."""
     cells = _sample(sheet, position)
     return all(re.fullmatch(_FIGURES, cell) for cell in cells) and "." in "".join(cells)
@@ -280,10 +286,7 @@ def _first_fraction(sheet: Sheet) -> int:
 
 def _is_whole(sheet: Sheet, position: int) -> bool:
     numbers = pd.to_numeric(pd.Series(_sample(sheet, position)), errors="coerce")
-    # A saved index is whole too, but has no heading.
-    is_index = position == 0 and not sheet.keys[0] and not sheet.has("post_hoc")
-    is_index = is_index and numbers.is_unique and len(numbers) == min(len(sheet.frame), _SAMPLE)
-    return len(numbers) > 0 and bool((numbers % 1 == 0).all()) and not is_index
+    return len(numbers) > 0 and bool((numbers % 1 == 0).all())
 
 
 def _sample(sheet: Sheet, position: int) -> list[str]:
