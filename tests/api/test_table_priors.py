@@ -99,3 +99,14 @@ def test_names_are_found_among_many_terms(dtype):
     assert_scales(bn.attach(table.drop(columns="term"), {7: H(3), 2999: H(-2)}), scales)
     with pytest.raises(bn.BayesNullError, match="not a term"):
         bn.attach(table, {"gene 3000": H(3)})
+
+
+@pytest.mark.parametrize("prepare", [lambda table: table, bn.tidy, pd.DataFrame.reset_index])
+def test_a_prior_for_a_whole_model_passes_over_its_intercept(prepare):
+    model = pd.DataFrame(
+        {"estimate": [50.0, 2.0], "se": 1.0}, pd.Index(["Intercept", "dose"], name="term")
+    )
+    stack = prepare(pd.concat({"rt": model, "errors": model}, names=["outcome"]))
+    for key, tested in {"rt": [1], "Intercept": [0, 2]}.items():
+        result = bn.attach(stack, {key: bn.HalfNormal(2)})
+        assert np.flatnonzero(result["bf10"].notna()).tolist() == tested

@@ -34,6 +34,7 @@ def mixed(name, sizes, sds, prior, rng, studies):
 DESIGNS = {
     "groups of 2 and 30, SDs 3 and 1": partial(one_way, [2, 30], [3, 1]),
     "groups of 3, 15 and 30, SDs 3, 1 and 0.5": partial(one_way, [3, 15, 30], [3, 1, 0.5]),
+    "groups of 3, 10, 10, 10 and 10, SDs 5 and 1": partial(one_way, [3] + [10] * 4, [5] + [1] * 4),
     "groups of 5, 15 and 30, SDs 3, 1 and 0.5": partial(one_way, [5, 15, 30], [3, 1, 0.5]),
     "4 groups of 5, one with 6 times the SD": partial(one_way, [5] * 4, [3, 0.5, 0.5, 0.5]),
     "2 × 3 interaction, the small cells noisy": two_way,

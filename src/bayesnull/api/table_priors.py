@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -88,9 +88,10 @@ def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list
     if isinstance(prior, Mapping):
         priors = by_name(prior)
         names = list(priors)
-        rows_of = (not whole and _rows_of_groups(names, effects)) or _rows_of(
-            names, effects.term, whole
-        )
+        if groups := not whole and _rows_of_groups(names, effects):
+            rows_of = [rows[_beside_intercepts(effects.term[rows])] for rows in groups]
+        else:
+            rows_of = _rows_of(names, effects.term, whole)
         pairs = list(zip(priors.values(), rows_of, strict=True))
     else:
         intercept = is_intercept(effects.term)
@@ -193,6 +194,12 @@ def _has_effects(effects: Effects, intercept: Any) -> bool:
     )
 
 
+def _beside_intercepts(terms: pd.Index) -> Mask:
+    """Mark what a prior for all these terms is about: not an intercept, unless all are."""
+    intercept = is_intercept(terms)
+    return ~intercept | intercept.all()
+
+
 def _parts(name: Any) -> tuple[Any, ...]:
     return name if isinstance(name, tuple) else (name,)
 
@@ -269,6 +276,9 @@ def _terms_named(names: list[Any], terms: list[Any]) -> list[list[Any]]:
     known, named, claimed = Names(map(_flat, terms)), [], set[Any]()
     for name in names:
         found = [terms[at] for at in known.find(_flat(name)) or _holding(_flat(name), terms)]
+        if len(found) > 1:
+            kept = _beside_intercepts(pd.Index(list(map(_flat, found)), dtype=object))
+            found = list(compress(found, kept))
         if terms and not found:
             raise BayesNullError(
                 f"The prior names {name!r}, which is not a term. {suggestion(name, terms)}"

@@ -48,7 +48,8 @@ class Naming:
         is_labelled = index is not None and (any(index.names) or index.dtype.kind != "i")
         if index is None or not is_labelled or labels.is_unique or labels.equals(index):
             return names
-        return list(map(", ".join, zip(_written(index[rows]), names, strict=True)))
+        pairs = zip(_written(index[rows]), names, strict=True)
+        return [name if label == name else f"{label}, {name}" for label, name in pairs]
 
     def find(self, label: Hashable) -> int:
         """Find the one row with this term or label."""

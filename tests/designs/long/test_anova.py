@@ -11,6 +11,7 @@ import pingouin as pg
 import pytest
 import statsmodels.formula.api as smf
 from scipy.linalg import block_diag
+from scipy.stats import chi2
 from statsmodels.stats.anova import anova_lm
 
 import bayesnull as bn
@@ -200,3 +201,14 @@ def test_memory_is_linear_when_each_site_has_its_own_levels():
 def test_refusals(data, changes, message):
     with pytest.raises(bn.BayesNullError, match=message):
         bn.anova(data, **MIXED | changes)
+
+
+def test_a_tiny_group_does_not_borrow_the_df_of_the_others():
+    sizes = np.array([3, 10, 10, 10])
+    data = pd.DataFrame({"arm": np.repeat(list("abcd"), sizes)})
+    data["y"] = np.random.default_rng(4).normal(size=len(data))
+    variances = data.groupby("arm")["y"].var().to_numpy() / sizes
+    raised = variances * (sizes - 1) / chi2.ppf(0.1, sizes - 1)
+    for equal_var, parts in {"auto": raised, False: variances}.items():
+        df = bn.anova(data, "y", between="arm", equal_var=equal_var)["df"].item()
+        assert df == pytest.approx(parts.sum() ** 2 / (parts**2 / (sizes - 1)).sum())

@@ -10,10 +10,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtri
 
 from bayesnull._util.arrays import Codes, Floats, Mask
 from bayesnull.designs.groups import ratio
-from bayesnull.designs.long.scores import ROUNDING, EqualVariance, most_welch_df
+from bayesnull.designs.long.scores import ROUNDING, TINY_GROUP, EqualVariance, most_welch_df
 
 type Term = tuple[int, ...]
 """The positions of a term's factors, with the between-subject factors counted first."""
@@ -125,6 +126,8 @@ def _test(
     if equal_var == "auto":
         sizes = n.reshape(len(n), -1)
         df = np.where(welch, np.minimum(df, within_df * most_welch_df(sizes, 1 / sizes)), df)
+        if between_df > 1 and (is_tiny := sizes.min(axis=1) <= TINY_GROUP).any():
+            df = np.where(is_tiny, np.minimum(df, _cautious_df(moments)), df)
     # The variance of the term's estimates, summed over its df.
     spread = np.where(moments.constant, np.nan, variance * between_df / (compared * averaged**2))
     f = _total(effect * effect) / spread
@@ -168,6 +171,18 @@ def _unpooled(moments: _Moments, between: Term, between_df: int) -> Sequence[Flo
     diagonal = between_df / math.prod(shape)
     df1 = diagonal**2 / _total(shares * mixed)
     return variance, df1, 1 / _total(shares * shares * (scale * n)[..., None])
+
+
+def _cautious_df(moments: _Moments) -> Floats:
+    """Give the unpooled error df with each group's variance at its upper 90% limit.
+
+    A tiny group whose variance came out small would otherwise borrow the df of all the others.
+    """
+    n = moments.n
+    raised = ratio(1 / n, chdtri(n - 1, 0.9))
+    total = _total(moments.squares * raised).reshape(-1, *[1] * (n.ndim - 1))
+    shares = moments.products * ratio(raised, total)[..., None]
+    return 1 / _total(ratio(shares * shares, (n - 1)[..., None]))
 
 
 def _type_three(effect: Floats, n: Codes, between: Term) -> Floats:

@@ -20,6 +20,7 @@ type EqualVariance = bool | Literal["auto"]
 
 BLOCK_VALUES = 500_000
 _FEW_CELLS = 16
+TINY_GROUP = 3
 ROUNDING = 8 * np.finfo(float).eps
 _FAILURES = (
     "a group that it needs has no subject with data in every cell that it needs, "
@@ -217,7 +218,7 @@ def most_welch_df(n: Floats | Codes, share: Floats) -> Floats:
     """
     fewest = np.where(share > 0, n, np.inf).min(axis=-1)
     if_equal = ratio(share.sum(axis=-1) ** 2, (share**2 / np.maximum(n - 1, 1)).sum(axis=-1))
-    return np.where(fewest <= 3, (fewest - 0.5) * if_equal, np.inf)
+    return np.where(fewest <= TINY_GROUP, (fewest - 0.5) * if_equal, np.inf)
 
 
 def _welch(n: Floats | Codes, squares: Floats | Codes, share: Floats) -> tuple[Floats, Floats]:
