@@ -4,8 +4,10 @@ import io
 
 import matplotlib.pyplot as plt
 import pandas as pd
+import pingouin as pg
 import pytest
 from docx import Document
+from statsmodels.stats.anova import AnovaRM
 
 import bayesnull as bn
 
@@ -41,3 +43,17 @@ def test_a_word_file_has_a_limit():
     result = bn.bayes_factor([1.0] * 10_001, 1, prior=PRIOR)
     with pytest.raises(bn.BayesNullError, match="limited to 10,000"):
         result.to_docx(io.BytesIO())
+
+
+def test_one_groups_row_keeps_its_name():
+    scores = pd.DataFrame({"site": ["north"] * 3 + ["south"] * 3, "y": [1, 2, 4, 0, 1, 5]})
+    table = bn.ttest(scores, "y", PRIOR, by="site")
+    assert table[1:].bayesnull.report() == table.bayesnull.report().splitlines()[1]
+
+
+def test_a_table_without_eps_says_what_it_assumes():
+    memory = pg.read_dataset("mixed_anova")
+    fit = AnovaRM(memory, "Scores", "Subject", ["Time"]).fit()
+    assert "sphericity is assumed" in bn.bayes_factor(fit, bn.JZS()).report()
+    corrected = pg.rm_anova(memory, "Scores", "Time", "Subject")
+    assert "sphericity" not in bn.bayes_factor(corrected, bn.JZS()).report()

@@ -1,7 +1,7 @@
 """The one way from effects and priors to an analysis, and from that to a result table."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -167,9 +167,11 @@ def _naming(effects: Effects) -> Naming:
     """Label a table's rows by its index, and a model's by its terms."""
     terms, keys = effects.term.copy(deep=True), effects.keys
     index = terms.to_flat_index().rename(None) if effects.source is None else effects.source.index
-    if keys is not None and not keys.columns.empty and not terms.is_unique:
-        terms = pd.MultiIndex.from_frame(keys.assign(term=terms.array))
-    return Naming(len(terms), index.copy(), terms)
+    if keys is None or keys.columns.empty or (terms.is_unique and len(terms) != 1):
+        return Naming(len(terms), index.copy(), terms)
+    full = Naming(len(terms), index.copy(), pd.MultiIndex.from_frame(keys.assign(term=terms.array)))
+    # A lone row is still picked by its term, but a sentence must say whose it is.
+    return replace(full.of_row(0), terms=terms) if len(terms) == 1 else full
 
 
 def _compact(values: Any, keep: bool) -> Any:

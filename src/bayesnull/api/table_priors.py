@@ -92,7 +92,7 @@ def assign(prior: Priors, effects: Effects, whole: Census | None = None) -> list
             rows_of = [rows[_beside_intercepts(effects.term[rows])] for rows in groups]
         else:
             rows_of = _rows_of(names, effects.term, whole)
-        pairs = list(zip(priors.values(), rows_of, strict=True))
+        pairs: list[tuple[Prior, Codes | None]] = list(zip(priors.values(), rows_of, strict=True))
     else:
         intercept = is_intercept(effects.term)
         skip = intercept.any() and (

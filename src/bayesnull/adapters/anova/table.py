@@ -27,6 +27,7 @@ _ERROR_ROW = r"(?i)residuals?|error(\s*\(.*\))?|within( groups)?"
 # A colon inside brackets belongs to a factor's own name.
 _CROSS = re.compile(r"(?:\s*[:✻×]\s*|\s+\*\s+)(?![^(\[]*[)\]])")
 _EQUAL_CELLS = "the table is read as having equal cells"
+_SPHERICAL = "the table has no eps, so sphericity is assumed"
 _NO_SE = "the table does not fix this term's se"
 
 
@@ -47,9 +48,11 @@ def read_anova(frame: pd.DataFrame, resolve: Resolve) -> Effects:
         found["se"] = se_from_t(effect, given["t"], frame.index)
     is_assumed = (~np.isnan(se) & ("se" not in given)) | (~np.isnan(n_eff) & ("n_eff" not in given))
     lacks_se = has_f & np.isnan(found["se"]) & ~np.isnan(found["se"]).all()
+    is_spherical = np.isnan(table.epsilon) & (table.df1 > 1) & (table.df1 % 1 == 0) & has_f
     notes = join_notes(
         np.where(is_assumed, _EQUAL_CELLS, ""),
         np.where(lacks_se, _NO_SE, ""),
+        np.where(is_spherical & (table.design == "within"), _SPHERICAL, ""),
         np.where(table.is_error, "an error row has no test", ""),
     )
     effects = Effects(

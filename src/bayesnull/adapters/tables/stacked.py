@@ -121,7 +121,7 @@ def _needed(rows: Mask, known: list[Any], labels: Iterable[_Label]) -> tuple[lis
     for label in labels if count < len(codes) else ():
         finer = crossed(codes, _codes([label.cells], len(rows))[rows])
         if finer.max() >= count:
-            codes, count, used = finer, finer.max() + 1, [*used, label]
+            codes, count, used = finer, int(finer.max()) + 1, [*used, label]
     return sorted(used, key=lambda each: each.place), count == len(codes)
 
 
